@@ -1,0 +1,26 @@
+package io.oncegate.config;
+
+import java.net.InetSocketAddress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.net.URI;
+
+/**
+ * One provider.
+ *
+ * @param url http or https, with a host; its path has no trailing slash
+ * @param listen its own port, where it is served with no prefix
+ * @param routes the listed routes, in the order in which they are tried
+ * @param fallback the route of every request that no listed route matches
+ */
+public record Upstream(
+    String name, URI url, @Nullable InetSocketAddress listen, Tls tls, Breaker breaker,
+    List<Route> routes, Route fallback) {
+
+  /** PEM files: the authorities to trust instead of the JDK's, and a client certificate. */
+  public record Tls(@Nullable Path ca, @Nullable Path cert, @Nullable Path key) {}
+
+  /** After this many unknown outcomes in a row no new key is claimed; 0 means never. */
+  public record Breaker(int after, long cooldownMillis) {}
+}

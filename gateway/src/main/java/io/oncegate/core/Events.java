@@ -1,0 +1,48 @@
+package io.oncegate.core;
+
+import org.jspecify.annotations.Nullable;
+
+/** What the gateway reports about itself. Called on event loops, so nothing here may block. */
+public interface Events {
+  Events NONE = new Events() {};
+
+  /**
+   * A request was answered.
+   *
+   * @param route the route's {@code match}, or "default"; with {@code upstream}, empty if none fit
+   * @param outcome see {@link Answer#label}
+   * @param duplicatePrevented whether the request met its key's record and was kept from the provider
+   */
+  record Served(
+      String upstream, String route, String method, String path, int status, String outcome,
+      boolean duplicatePrevented, @Nullable Subject subject, long nanos) {}
+
+  /** How an unknown outcome was settled. */
+  enum Recovery {
+    RESEND,
+    LOOKUP_FOUND,
+    LOOKUP_ABSENT,
+    RETRY,
+    LATE_ANSWER,
+    OPERATOR_RESOLVE,
+    OPERATOR_RELEASE
+  }
+
+  /** The states of an upstream's breaker. */
+  enum BreakerState {
+    CLOSED,
+    OPEN,
+    PROBING
+  }
+
+  default void onServed(Served served) {}
+
+  default void onAttempt(String upstream, Outcome outcome, long nanos) {}
+
+  /** {@code operation} is one of a fixed few words. */
+  default void onStoreCall(String operation, boolean failed, long nanos) {}
+
+  default void onRecovery(String upstream, Recovery method) {}
+
+  default void onBreaker(String upstream, BreakerState state) {}
+}

@@ -1,0 +1,13 @@
+package io.oncegate.core;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a record keeps of the request that claimed it.
+ *
+ * @param credentials see {@link Credentials#hash}
+ * @param generation how many refusals were corrected before this request
+ * @param firstClaimAt when this generation was first claimed, which opens the provider's window
+ */
+public record Origin(
+    Bytes fingerprint, Bytes credentials, int generation, @Nullable String providerKey, long firstClaimAt) {}
