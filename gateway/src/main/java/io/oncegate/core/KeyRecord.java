@@ -24,8 +24,8 @@ public record KeyRecord(Subject subject, long revision, Origin origin, State sta
     if (state instanceof State.InFlight claim && claim.leaseUntil() <= now) {
       State.Unknown earlier = claim.earlier();
       return earlier == null
-          ? new State.Unknown(claim.leaseUntil(), claim.leaseUntil(), null, 0)
-          : new State.Unknown(earlier.unknownFrom(), claim.leaseUntil(), earlier.kept(), 0);
+          ? new State.Unknown(claim.leaseUntil(), claim.leaseUntil(), null, 0, 0)
+          : new State.Unknown(earlier.unknownFrom(), claim.leaseUntil(), earlier.kept(), 0, 0);
     }
     return state;
   }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param credentials see {@link Credentials#hash}
  * @param generation how many refusals were corrected before this request
  * @param firstClaimAt when this generation was first claimed, which opens the provider's window
+ * @param settleMillis the route's setting; an operator's action has no request to find it by
+ * @param retentionMillis likewise
  */
 public record Origin(
-    Bytes fingerprint, Bytes credentials, int generation, @Nullable String providerKey, long firstClaimAt) {}
+    Bytes fingerprint, Bytes credentials, int generation, @Nullable String providerKey, long firstClaimAt, long settleMillis, long retentionMillis) {}

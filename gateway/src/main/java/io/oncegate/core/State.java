@@ -46,11 +46,12 @@ public sealed interface State {
    * @param lastAttemptEndedAt where {@code settle} starts
    * @param kept the provider's inconclusive response, if it gave one
    * @param lookupUntil the lease of the one lookup that is under way, or 0
+   * @param resendAfter the end of the back-off or of the provider's Retry-After, or 0
    */
-  record Unknown(long unknownFrom, long lastAttemptEndedAt, @Nullable Response kept, long lookupUntil)
+  record Unknown(long unknownFrom, long lastAttemptEndedAt, @Nullable Response kept, long lookupUntil, long resendAfter)
       implements Open {
     Unknown withLookupUntil(long time) {
-      return new Unknown(unknownFrom, lastAttemptEndedAt, kept, time);
+      return new Unknown(unknownFrom, lastAttemptEndedAt, kept, time, resendAfter);
     }
   }
 

@@ -1,0 +1,15 @@
+package io.oncegate.exchange;
+
+import io.oncegate.core.Answer;
+
+/** Whoever waits for an exchange's answer. Called on the exchange's loop. */
+public interface Caller {
+  /** Comes exactly once, even after a hang-up; an overflow that is not relayed must be discarded. */
+  void answer(Answer answer, boolean duplicatePrevented);
+
+  /** Comes once, after the answer, when the exchange no longer holds the request. */
+  void finished();
+
+  /** Whether the caller's connection has closed. */
+  boolean gone();
+}
