@@ -1,0 +1,35 @@
+package io.oncegate.admin;
+
+import io.oncegate.core.Bytes;
+import java.util.concurrent.CompletableFuture;
+import java.util.List;
+import java.util.Map;
+import io.oncegate.core.Response;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A route on the admin listener. Under {@code /api/} a handler sees only calls that passed the
+ * token, Host, Origin and content-type checks.
+ *
+ * @param pattern a path in which {@code {name}} stands for one segment
+ */
+public record Endpoint(String method, String pattern, Handler handler) {
+  /** Runs on an event loop, so it must not block. Its future may complete on any thread. */
+  @FunctionalInterface
+  public interface Handler {
+    CompletableFuture<Response> handle(Call call);
+  }
+
+  /**
+   * A whole request.
+   *
+   * @param parameters the decoded segments that the pattern names
+   * @param query the decoded query
+   */
+  public record Call(
+      Map<String, String> parameters, Map<String, List<String>> query, Bytes body) {
+    public String parameter(String name) {
+      return requireNonNull(parameters.get(name), name);
+    }
+  }
+}
