@@ -1,0 +1,20 @@
+package io.oncegate.testing;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static org.awaitility.Awaitility.await;
+
+import io.netty.buffer.ByteBufAllocator;
+
+class LeakCheckTest {
+  @Test
+  void aBufferThatIsNeverReleasedIsReported() {
+    ByteBufAllocator.DEFAULT.buffer(1).touch("leaked on purpose");
+
+    List<String> leaks = await().until(LeakCheck::collectLeaks, found -> !found.isEmpty());
+
+    assertThat(leaks).singleElement().asString().contains("leaked on purpose");
+  }
+}
