@@ -1,0 +1,24 @@
+package io.oncegate.config;
+
+import io.oncegate.core.Policy;
+import java.util.Set;
+
+
+/**
+ * The settings for one kind of request, with every layer of the configuration applied.
+ *
+ * @param name the text of {@code match}, or {@link #DEFAULT_NAME}
+ * @param methods the upper-case methods that are protected when no listed route matches
+ * @param inFlightStatus the status of the {@code in_flight} problem
+ */
+public record Route(
+    String name, RoutePattern pattern, Mode mode, Set<String> methods, Policy policy, int inFlightStatus) {
+  /** The name of the route of requests that match no listed route. */
+  public static final String DEFAULT_NAME = "default";
+
+  /** Whether the route's requests are protected or stream through. */
+  public enum Mode {
+    ENFORCE,
+    OFF
+  }
+}

@@ -1,0 +1,138 @@
+package io.oncegate.config;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Set;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The {@code match} of a route, such as {@code POST /accounts/{id}/payments}.
+ *
+ * <p>Literals match whatever their ASCII case or {@code ;matrix} suffix. Many providers ignore
+ * both, and a request that reached the same action by another spelling would go unprotected.
+ */
+public final class RoutePattern {
+  /** The pattern of the default route. */
+  static final RoutePattern ANY = new RoutePattern(null, List.of(), true);
+
+  /** A closed list, because a misspelt method would leave its requests unprotected in silence. */
+  private static final List<String> METHODS =
+      List.of("POST", "PUT", "PATCH", "DELETE", "GET", "HEAD", "OPTIONS", "QUERY", "COPY", "MOVE", "MERGE", "MKCOL", "PROPPATCH");
+
+  private static final Pattern SYNTAX = Pattern.compile("(\\S+)\\s+(/\\S*)");
+
+  private final @Nullable String method;
+  private final List<SegmentPattern> segments;
+  private final boolean openEnded;
+
+  private RoutePattern(@Nullable String method, List<SegmentPattern> segments, boolean openEnded) {
+    this.method = method;
+    this.segments = segments;
+    this.openEnded = openEnded;
+  }
+
+  static RoutePattern parse(String text) {
+    Matcher parts = SYNTAX.matcher(text.strip());
+    if (!parts.matches()) {
+      throw new IllegalArgumentException("expected one method and a path, such as POST /payments/{id}");
+    }
+    String path = parts.group(2);
+    if (path.contains("?") || path.contains("#") || path.contains(";")) {
+      throw new IllegalArgumentException("a route matches the path alone; leave out ?, # or ; and what follows");
+    }
+    boolean openEnded = path.endsWith("/**");
+    List<SegmentPattern> segments =
+        split(openEnded ? path.substring(0, path.length() - 2) : path).stream().map(SegmentPattern::parse).toList();
+    List<String> params = segments.stream().map(SegmentPattern::param).filter(Objects::nonNull).toList();
+    if (Set.copyOf(params).size() < params.size()) {
+      throw new IllegalArgumentException("each {parameter} needs a name of its own");
+    }
+    return new RoutePattern(method(parts.group(1)), segments, openEnded);
+  }
+
+  /** The upper-case form of a known method. */
+  static String method(String text) {
+    String method = text.toUpperCase(Locale.ROOT);
+    if (!METHODS.contains(method)) {
+      throw new IllegalArgumentException("\"" + text + "\" is not a method; use one of " + String.join(", ", METHODS));
+    }
+    return method;
+  }
+
+  private static List<String> split(String path) {
+    return Arrays.stream(path.split("/")).filter(segment -> !segment.isEmpty()).toList();
+  }
+
+  /** The parameters of a request that matches, or null. */
+  @Nullable Map<String, String> match(String requestMethod, List<String> path) {
+    if (method != null && !method.equals(requestMethod)) {
+      return null;
+    }
+    Map<String, String> params = match(path);
+    if (params != null) {
+      return params;
+    }
+    // To a provider that drops matrix suffixes, "/payments/;x" is "/payments/".
+    for (String segment : path) {
+      if (segment.startsWith(";")) {
+        return match(path.stream().filter(kept -> !kept.startsWith(";")).toList());
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Map<String, String> match(List<String> path) {
+    if (!fits(path.size())) {
+      return null;
+    }
+    Map<String, String> params = null;
+    for (int i = 0; i < segments.size(); i++) {
+      String value = segments.get(i).match(path.get(i));
+      if (value == null) {
+        return null;
+      }
+      String param = segments.get(i).param();
+      if (param != null) {
+        params = params == null ? new HashMap<>(4) : params;
+        params.put(param, value);
+      }
+    }
+    return params == null ? Map.of() : params;
+  }
+
+  private boolean fits(int segmentCount) {
+    return openEnded ? segmentCount >= segments.size() : segmentCount == segments.size();
+  }
+
+  boolean hasParam(String name) {
+    return segments.stream().anyMatch(segment -> name.equals(segment.param()));
+  }
+
+  /** Whether the pattern begins with the literal segments of a path other than the root. */
+  boolean startsWith(String path) {
+    List<String> literals = split(path);
+    List<String> own = segments.stream().takeWhile(segment -> !segment.variable()).map(SegmentPattern::prefix).toList();
+    return !literals.isEmpty() && Collections.indexOfSubList(own, literals) == 0;
+  }
+
+  /** Whether every request that the other matches is matched by this one. */
+  boolean covers(RoutePattern other) {
+    if (!Objects.equals(method, other.method) || !fits(other.segments.size()) || (other.openEnded && !openEnded)) {
+      return false;
+    }
+    for (int i = 0; i < segments.size(); i++) {
+      if (!segments.get(i).covers(other.segments.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+}
