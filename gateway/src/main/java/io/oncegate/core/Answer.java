@@ -44,4 +44,9 @@ public sealed interface Answer {
     boolean inDoubt = problem == Problem.OUTCOME_UNKNOWN || problem == Problem.OUTCOME_PENDING;
     return new Failure(problem, cause, inDoubt ? IdempotencyStatus.UNKNOWN : null, 1000);
   }
+
+  /** The outcome is unknown, and a retry after this long may settle it. */
+  static Failure pending(long retryAfterMillis) {
+    return new Failure(Problem.OUTCOME_PENDING, "", IdempotencyStatus.UNKNOWN, retryAfterMillis);
+  }
 }

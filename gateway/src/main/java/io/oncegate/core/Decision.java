@@ -1,0 +1,20 @@
+package io.oncegate.core;
+
+
+/** What a request does next, given its record. */
+public sealed interface Decision {
+  /** Answer the caller. */
+  record Tell(Answer answer) implements Decision {}
+
+  /** Write the claim, and send once the store has confirmed it. */
+  record Send(Claim claim) implements Decision {}
+
+  /** Somebody else's attempt or lookup is under way: look again, or run out of {@code wait}. */
+  record Wait(boolean forLookup) implements Decision {}
+
+  /** A resend is not due yet. */
+  record BackOff(long millis) implements Decision {}
+
+  /** Take the record's lookup lease, and ask the provider once the store has confirmed it. */
+  record Ask(Lookup lookup, Write lease) implements Decision {}
+}

@@ -1,0 +1,63 @@
+package io.oncegate.core;
+
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Decides what a lookup's result does to the record.
+ *
+ * @param own the record as it was when the lookup began
+ * @param startedAt when the store confirmed the lookup's lease, which is before the question left
+ */
+public record Inquiry(KeyRecord own, long startedAt, Identity identity, Policy policy, Lookup.Result result) {
+
+  /** The lease only keeps lookups from piling up; no safety rests on it. */
+  static Write lease(KeyRecord record, State.Unknown doubt, Policy policy, Moment moment) {
+    State leased = doubt.withLookupUntil(moment.now() + policy.leaseMillis());
+    return moment.replace(record, record.subject(), record.origin(), leased, record.historyAt(moment.now()));
+  }
+
+  /** Extends a lookup's lease; null if the record has moved on. */
+  public static @Nullable Write renew(KeyRecord current, Policy policy, Moment moment) {
+    return current.state() instanceof State.Unknown doubt && doubt.lookupUntil() != 0 ? lease(current, doubt, policy, moment) : null;
+  }
+
+  /**
+   * A lookup that began sooner may have overtaken the attempt, however late its reply came. This is
+   * judged on the current record, so any attempt since the lookup began makes it worthless too.
+   */
+  static boolean provesAbsence(long absentAsOf, State.Unknown doubt, Policy policy) {
+    return absentAsOf > doubt.lastAttemptEndedAt() + policy.settleMillis();
+  }
+
+  /** When the action was seen to be absent, or 0. */
+  public long absentAsOf() {
+    return result instanceof Lookup.Absent ? startedAt : 0;
+  }
+
+  public Conclusion conclude(@Nullable KeyRecord current, Moment moment) {
+    if (result instanceof Lookup.Found found) {
+      Answer.Relay answer = new Answer.Relay(found.answer(), IdempotencyStatus.RECOVERED, false, null);
+      return new Completion(own, identity, policy, answer, Step.Kind.LOOKUP_FOUND, Events.Recovery.LOOKUP_FOUND).of(current, false, moment);
+    }
+    if (current == null || !(current.state() instanceof State.Unknown doubt)) {
+      return Conclusion.MEET_AGAIN;
+    }
+    // The claim follows at once. Ending the lease first would send the waiters away too early.
+    if (provesAbsence(absentAsOf(), doubt, policy) && requireNonNull(policy.lookup()).sendsOnAbsent()) {
+      return Conclusion.MEET_AGAIN;
+    }
+    Step step =
+        result instanceof Lookup.Inconclusive inconclusive
+            ? new Step(Step.Kind.LOOKUP_INCONCLUSIVE, moment.now(), 0, "", inconclusive.cause())
+            : Step.of(Step.Kind.LOOKUP_ABSENT, moment.now());
+    return new Conclusion(moment.advance(current, doubt.withLookupUntil(0), step), null, null);
+  }
+
+  /** What the caller is told if the store fails. */
+  public Answer unrecorded() {
+    return result instanceof Lookup.Found found
+        ? new Answer.Relay(found.answer(), IdempotencyStatus.UNRECORDED, false, null)
+        : Answer.pending(0);
+  }
+}

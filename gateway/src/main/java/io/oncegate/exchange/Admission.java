@@ -1,0 +1,52 @@
+package io.oncegate.exchange;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One upstream's limits on this instance, shared by the loops. */
+public final class Admission {
+  /** Claims and lookups under way, with those that the store has yet to record. */
+  public static final int MAX_IN_FLIGHT = 10_000;
+
+  private final Breaker breaker;
+  private final int maxInFlight;
+  private final AtomicInteger inFlight = new AtomicInteger();
+  private final AtomicInteger exchanges = new AtomicInteger();
+
+  public Admission(Breaker breaker, int maxInFlight) {
+    this.breaker = breaker;
+    this.maxInFlight = maxInFlight;
+  }
+
+  /** Whether no request is being served and nothing is left to record. */
+  public boolean isIdle() {
+    return exchanges.get() == 0 && inFlight.get() == 0;
+  }
+
+  Breaker breaker() {
+    return breaker;
+  }
+
+  boolean welcomesNewKeys() {
+    return breaker.isClosed() && inFlight.get() < maxInFlight;
+  }
+
+  boolean tryEnter() {
+    if (inFlight.incrementAndGet() > maxInFlight) {
+      leave();
+      return false;
+    }
+    return true;
+  }
+
+  void leave() {
+    inFlight.decrementAndGet();
+  }
+
+  void onExchangeStarted() {
+    exchanges.incrementAndGet();
+  }
+
+  void onExchangeEnded() {
+    exchanges.decrementAndGet();
+  }
+}

@@ -1,0 +1,193 @@
+package io.oncegate.exchange;
+
+import io.oncegate.core.Answer;
+import io.oncegate.core.Arrival;
+import io.oncegate.core.Backoff;
+import io.oncegate.core.Claim;
+import io.oncegate.core.Decision;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.Moment;
+import org.jspecify.annotations.Nullable;
+import io.oncegate.core.Outcome;
+import io.oncegate.core.Problem;
+import io.oncegate.core.Progress;
+import io.oncegate.core.RecordId;
+import io.oncegate.store.Reply;
+import java.util.concurrent.TimeUnit;
+
+/** One request's way from its arrival to its answer: meet the record, act, and meet it again. */
+final class Exchange {
+  /** Writes that lost a race or came late. Each is somebody else's progress, so few are needed. */
+  private static final int MAX_CONFLICTS = 64;
+
+  private final Exchanges site;
+  private final Call call;
+  private final Caller caller;
+  private final RecordId id;
+  private final long waitUntilNanos;
+  private Progress progress = Progress.NONE;
+  private Outcome.@Nullable Overflow overflow;
+  private int conflicts;
+  private boolean metRecord;
+  private boolean answered;
+
+  Exchange(Exchanges site, Call call, Caller caller) {
+    this.site = site;
+    this.call = call;
+    this.caller = caller;
+    this.id = call.identity().subject().id();
+    this.waitUntilNanos = site.loop.nanoTime() + TimeUnit.MILLISECONDS.toNanos(call.policy().waitMillis());
+  }
+
+  Call call() {
+    return call;
+  }
+
+  void start() {
+    site.admission.onExchangeStarted();
+    // Most keys are new, and a claim that fails returns the record, so the claim is also the read.
+    if (site.admission.welcomesNewKeys()) {
+      meet(null);
+    } else {
+      read();
+    }
+  }
+
+  void meet(@Nullable KeyRecord record) {
+    metRecord = record != null;
+    Moment moment = site.moment(id);
+    Decision decision = new Arrival(call.identity(), call.policy(), progress, moment).meet(record);
+    if (decision instanceof Decision.Tell tell) {
+      finish(tell.answer());
+    } else if (decision instanceof Decision.Send send) {
+      send(send.claim(), moment);
+    } else if (decision instanceof Decision.Wait wait) {
+      await(wait);
+    } else if (decision instanceof Decision.BackOff backOff) {
+      backOff(backOff.millis());
+    } else if (site.admission.tryEnter()) {
+      new Asking(site, this, (Decision.Ask) decision).lease(record);
+    } else {
+      finish(Answer.of(Problem.OVERLOADED));
+    }
+  }
+
+  private void send(Claim claim, Moment moment) {
+    // The caller has its answer, and may be acting on it: only settling that same action may go on.
+    if (answered && claim.reason() != Claim.Reason.RESEND) {
+      end();
+      return;
+    }
+    if (!site.admission.tryEnter()) {
+      finish(Answer.of(Problem.OVERLOADED));
+      return;
+    }
+    long nowNanos = site.loop.nanoTime();
+    Breaker breaker = site.admission.breaker();
+    Breaker.Pass pass = breaker.admit(claim, nowNanos);
+    if (pass == null) {
+      site.admission.leave();
+      finish(new Answer.Failure(Problem.UPSTREAM_PAUSED, "", null, breaker.millisUntilProbe(nowNanos)));
+      return;
+    }
+    new Attempt(site, this, claim, pass).claim(moment.now());
+  }
+
+  private void await(Decision.Wait wait) {
+    if (wait.forLookup()) {
+      onLookup(0);
+    }
+    if (answered || caller.gone() || waitLeftMillis() <= 0 || !site.waiters.tryAwait(id, this::onWoken)) {
+      finish(wait.forLookup() ? Answer.pending(0) : Answer.of(Problem.IN_FLIGHT));
+    }
+  }
+
+  /** A caller that has left must not be the one whose request is sent when the owner releases. */
+  private void onWoken(Reply reply) {
+    if (caller.gone()) {
+      finish(Answer.of(Problem.IN_FLIGHT));
+    } else {
+      onRead(reply);
+    }
+  }
+
+  private void backOff(long millis) {
+    if (millis > Math.max(waitLeftMillis(), Backoff.MAX_MILLIS) || ++conflicts > MAX_CONFLICTS) {
+      finish(Answer.pending(millis));
+    } else {
+      site.loop.schedule(millis, this::read);
+    }
+  }
+
+  private long waitLeftMillis() {
+    return TimeUnit.NANOSECONDS.toMillis(waitUntilNanos - site.loop.nanoTime());
+  }
+
+  private void read() {
+    site.store.read(id, this::onRead);
+  }
+
+  private void onRead(Reply reply) {
+    if (reply instanceof Reply.Found found) {
+      meet(found.record());
+    } else {
+      finish(Answer.of(Problem.STORE_UNAVAILABLE));
+    }
+  }
+
+  /** A claim or a lookup's lease was not confirmed; {@code read} is what it meant to replace. */
+  void onNotWritten(Reply reply, @Nullable KeyRecord read) {
+    if (++conflicts > MAX_CONFLICTS) {
+      finish(Answer.of(Problem.OVERLOADED));
+    } else if (reply instanceof Reply.Late) {
+      meet(read);
+    } else {
+      onRead(reply);
+    }
+  }
+
+  void onSend() {
+    progress = progress.afterSend();
+  }
+
+  void onLookup(long absentAsOf) {
+    progress = progress.afterLookup(absentAsOf);
+  }
+
+  void onOverflow(Outcome.Overflow body) {
+    overflow = body;
+  }
+
+  /** Answers the caller, unless that was done already. The exchange may go on afterwards. */
+  void tell(Answer answer) {
+    if (answered) {
+      return;
+    }
+    answered = true;
+    if (answer instanceof Answer.Relay relay && relay.overflow() != null) {
+      overflow = null;
+    }
+    caller.answer(progress.truthful(answer), metRecord && progress.sends() == 0 && isForADuplicate(answer));
+  }
+
+  private static boolean isForADuplicate(Answer answer) {
+    return !(answer instanceof Answer.Failure failure)
+        || switch (failure.problem()) {
+          case IN_FLIGHT, OUTCOME_PENDING, OUTCOME_UNKNOWN, RESPONSE_NOT_KEPT -> true;
+          default -> false;
+        };
+  }
+
+  void finish(Answer answer) {
+    tell(answer);
+    end();
+  }
+
+  private void end() {
+    if (overflow != null) {
+      overflow.discard();
+    }
+    caller.finished();
+    site.admission.onExchangeEnded();
+  }
+}

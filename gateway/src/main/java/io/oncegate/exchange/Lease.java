@@ -1,0 +1,65 @@
+package io.oncegate.exchange;
+
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.Loop;
+import io.oncegate.core.Moment;
+import org.jspecify.annotations.Nullable;
+import io.oncegate.core.Policy;
+import io.oncegate.store.Reply;
+import io.oncegate.core.Write;
+import static java.util.Objects.requireNonNull;
+
+/** Shows other instances that an owner is alive, by renewing its lease until it is stopped. */
+final class Lease {
+  /** The write that extends the lease, or null if the record is no longer the owner's. */
+  interface Renewal {
+    @Nullable Write of(KeyRecord current, Policy policy, Moment moment);
+  }
+
+  private final Exchanges site;
+  private final Policy policy;
+  private final Renewal renewal;
+  private KeyRecord current;
+  private Loop.@Nullable Timer timer;
+  private boolean stopped;
+
+  Lease(Exchanges site, Policy policy, KeyRecord leased, Renewal renewal) {
+    this.site = site;
+    this.policy = policy;
+    this.current = leased;
+    this.renewal = renewal;
+  }
+
+  /** Renews four times per lease, so that it survives two failed renewals. */
+  void keep() {
+    timer = site.loop.schedule(policy.leaseMillis() / 4, this::renew);
+  }
+
+  /** The record as last seen. If a renewal overtakes the owner's next write, that write is redone. */
+  KeyRecord stop() {
+    stopped = true;
+    if (timer != null) {
+      timer.cancel();
+    }
+    return current;
+  }
+
+  private void renew() {
+    Write write = renewal.of(current, policy, site.moment(current.id()));
+    if (write != null) {
+      site.store.write(write, reply -> onReply(write, reply));
+    }
+  }
+
+  private void onReply(Write write, Reply reply) {
+    if (stopped) {
+      return;
+    }
+    if (reply instanceof Reply.Written) {
+      current = requireNonNull(write.next());
+    } else if (reply instanceof Reply.Found found && found.record() != null) {
+      current = found.record();
+    }
+    keep();
+  }
+}

@@ -1,0 +1,70 @@
+package io.oncegate.exchange;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import io.oncegate.core.Loop;
+import java.util.Map;
+import io.oncegate.core.RecordId;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Store;
+
+/**
+ * Lets duplicates wait for a record to change. One read serves all of a record's waiters. Polling,
+ * unlike a notification, cannot be lost, notices a dead owner, and works on every store.
+ */
+final class Waiters {
+  private static final int MAX_WAITERS = 10_000;
+  private static final long POLL_MILLIS = 25;
+
+  /** With very many records watched, polls slow down rather than crowd out claims. */
+  private static final int MAX_READS_PER_MILLI = 10;
+
+  private final Loop loop;
+  private final Store store;
+  private Map<RecordId, List<Consumer<Reply>>> watched = new LinkedHashMap<>();
+  private int count;
+  private boolean pollScheduled;
+
+  Waiters(Loop loop, Store store) {
+    this.loop = loop;
+    this.store = store;
+  }
+
+  /** Passes on the record's next reading; false if too many are waiting already. */
+  boolean tryAwait(RecordId id, Consumer<Reply> waiter) {
+    if (count >= MAX_WAITERS) {
+      return false;
+    }
+    count++;
+    watched.computeIfAbsent(id, unused -> new ArrayList<>()).add(waiter);
+    if (!pollScheduled) {
+      pollScheduled = true;
+      loop.schedule(Math.max(POLL_MILLIS, count / MAX_READS_PER_MILLI), this::poll);
+    }
+    return true;
+  }
+
+  /** This loop has changed the record, so its waiters need not wait for the next poll. */
+  void wake(RecordId id) {
+    List<Consumer<Reply>> waiting = watched.remove(id);
+    if (waiting != null) {
+      read(id, waiting);
+    }
+  }
+
+  private void poll() {
+    pollScheduled = false;
+    Map<RecordId, List<Consumer<Reply>>> due = watched;
+    watched = new LinkedHashMap<>();
+    due.forEach(this::read);
+  }
+
+  private void read(RecordId id, List<Consumer<Reply>> waiting) {
+    store.read(id, reply -> {
+      count -= waiting.size();
+      waiting.forEach(waiter -> waiter.accept(reply));
+    });
+  }
+}
