@@ -1,0 +1,74 @@
+package io.oncegate.core;
+
+import java.util.List;
+import java.util.Map;
+
+/** A keyed request with a readable identity, for tests of the rules. */
+public record SampleRequest(String key, String body, String secret, boolean correctable) implements Identity {
+  public static final long LEASE = 1_000;
+  public static final long WAIT = 1_500;
+  public static final long SETTLE = 2_000;
+  public static final long WINDOW = 60_000;
+  public static final long RESPONSE = 1_000;
+  public static final long LATE = 3_000;
+  public static final long RETENTION = 86_400_000;
+
+  public static SampleRequest of(String key, String body) {
+    return new SampleRequest(key, body, "secret", true);
+  }
+
+  public static Response response(int status, String body, String... headers) {
+    return new Response(status, Headers.of(headers), Bytes.utf8(body));
+  }
+
+  public static Policy policy(OnUnknown onUnknown) {
+    return policy(onUnknown, onUnknown == OnUnknown.LOOKUP ? new Search(false, true) : null);
+  }
+
+  public static Policy policy(OnUnknown onUnknown, Lookup lookup) {
+    return new Policy(onUnknown, RETENTION, LEASE, WAIT, SETTLE, onUnknown == OnUnknown.RESEND ? WINDOW : 0,
+        new Policy.Timeouts(500, RESPONSE, LATE), new Policy.Limits(1024, 1024), ResponseRules.DEFAULT, lookup);
+  }
+
+  @Override
+  public Subject subject() {
+    return new Subject(new RecordId(0, key.hashCode()), "provider", List.of(), key);
+  }
+
+  @Override
+  public Bytes fingerprint() {
+    return Bytes.utf8(body);
+  }
+
+  @Override
+  public Credentials credentials() {
+    return new Credentials(Bytes.utf8(secret), List.of());
+  }
+
+  @Override
+  public String providerKey(int generation) {
+    return key + "#" + generation;
+  }
+
+  @Override
+  public Request outbound(String providerKey) {
+    return new Request("POST", key, null, Headers.of("Idempotency-Key", providerKey), Bytes.utf8(body));
+  }
+
+  /** Asks for the key: a 201 is the receipt, and a 404 means absent. */
+  public record Search(boolean beforeFirstSend, boolean sendsOnAbsent) implements Lookup {
+    @Override
+    public Request question(Request request, Map<String, String> pathParams, String key, String providerKey) {
+      return new Request("GET", key, null, Headers.NONE, Bytes.EMPTY);
+    }
+
+    @Override
+    public Result read(Response reply, Request request, Map<String, String> pathParams) {
+      return switch (reply.status()) {
+        case 201 -> new Found(reply);
+        case 404 -> new Absent();
+        default -> new Inconclusive("status " + reply.status());
+      };
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.oncegate.simulation;
+
+import io.oncegate.exchange.Admission;
+import io.oncegate.core.Answer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import io.oncegate.exchange.Breaker;
+import io.oncegate.exchange.Call;
+import io.oncegate.exchange.Caller;
+import java.util.function.Consumer;
+import io.oncegate.core.Events;
+import io.oncegate.exchange.Exchanges;
+import io.oncegate.core.Loop;
+import java.util.concurrent.TimeUnit;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** One gateway process, which can be paused or killed. It runs the real exchange code. */
+final class Node implements Loop {
+  final SimulatedStore.Link store;
+  private final Timeline timeline;
+  private final long clockOrigin;
+  private final Admission admission;
+  private final Exchanges exchanges;
+  private long pausedUntil;
+  private boolean dead;
+
+  Node(Timeline timeline, SimulatedStore records, SimulatedProvider provider, int breakAfter) {
+    this.timeline = timeline;
+    // A monotonic clock has nothing to do with the store's, or with another machine's.
+    clockOrigin = timeline.random.nextLong();
+    store = records.link(this);
+    admission = new Admission(new Breaker("provider", breakAfter, 2_000, Events.NONE), 50);
+    exchanges = new Exchanges(this, store, provider.link(this), admission, Events.NONE, timeline.random);
+  }
+
+  /** The caller hears nothing if the process dies first. */
+  void receive(Call call, Consumer<Answer> then) {
+    Caller caller = new Caller() {
+      private boolean answered;
+
+      @Override
+      public void answer(Answer answer, boolean duplicatePrevented) {
+        assertThat(answered).as("answered twice").isFalse();
+        answered = true;
+        then.accept(answer);
+      }
+
+      @Override
+      public void finished() {
+        assertThat(answered).as("answered before finishing").isTrue();
+      }
+
+      @Override
+      public boolean gone() {
+        return false;
+      }
+    };
+    execute(() -> exchanges.start(call, caller));
+  }
+
+  void pause(long millis) {
+    pausedUntil = Math.max(pausedUntil, timeline.now() + millis);
+  }
+
+  void kill() {
+    dead = true;
+  }
+
+  boolean isIdle() {
+    return admission.isIdle();
+  }
+
+  @Override
+  public long nanoTime() {
+    return clockOrigin + TimeUnit.MILLISECONDS.toNanos(timeline.now());
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    schedule(0, task);
+  }
+
+  @Override
+  public Timer schedule(long delayMillis, Runnable task) {
+    AtomicBoolean cancelled = new AtomicBoolean();
+    timeline.after(delayMillis, () -> whenAwake(cancelled, task));
+    return () -> cancelled.set(true);
+  }
+
+  private void whenAwake(AtomicBoolean cancelled, Runnable task) {
+    if (dead || cancelled.get()) {
+      return;
+    }
+    if (timeline.now() < pausedUntil) {
+      // What piled up during a pause runs in no particular order.
+      timeline.after(pausedUntil - timeline.now() + timeline.upTo(2), () -> whenAwake(cancelled, task));
+    } else {
+      task.run();
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package io.oncegate.simulation;
+
+import io.oncegate.core.Answer;
+import java.util.Arrays;
+import io.oncegate.exchange.Call;
+import io.oncegate.core.KeyRecord;
+import java.util.List;
+import java.util.Map;
+import io.oncegate.core.Moment;
+import io.oncegate.core.OnUnknown;
+import io.oncegate.core.OperatorRules;
+import io.oncegate.core.Policy;
+import io.oncegate.store.Reply;
+import io.oncegate.core.Response;
+import io.oncegate.core.SampleRequest;
+import io.oncegate.core.State;
+
+import static io.oncegate.core.SampleRequest.policy;
+
+/** Two gateways, a store and a provider, for playing one race step by step. */
+final class Scene {
+  static final SampleRequest BILL = SampleRequest.of("bill", "pay");
+
+  final Timeline timeline = new Timeline(1);
+  final SimulatedStore store = new SimulatedStore(timeline);
+  final SimulatedProvider provider;
+  final Node a;
+  final Node b;
+  private final Policy policy;
+
+  Scene(OnUnknown onUnknown) {
+    this(policy(onUnknown), 0);
+  }
+
+  Scene(Policy policy, int breakAfter) {
+    this.policy = policy;
+    provider = new SimulatedProvider(timeline, policy.providerWindowMillis());
+    a = new Node(timeline, store, provider, breakAfter);
+    b = new Node(timeline, store, provider, breakAfter);
+  }
+
+  /** A caller's view of one request. */
+  static final class Heard {
+    Answer answer;
+
+    /** Such as "201 stored" or "504 outcome_unknown". */
+    String text() {
+      if (answer == null) {
+        return "nothing yet";
+      }
+      int status = answer instanceof Answer.Relay relay ? relay.response().status() : ((Answer.Failure) answer).problem().status();
+      return status + " " + answer.label();
+    }
+
+    Response response() {
+      return ((Answer.Relay) answer).response();
+    }
+  }
+
+  /** Sends the bill, and lets this much time pass. */
+  Heard send(Node node, long millis) {
+    return send(node, BILL, millis);
+  }
+
+  Heard send(Node node, SampleRequest request, long millis) {
+    Heard heard = new Heard();
+    node.receive(new Call(request.outbound(request.key()), Map.of(), request, policy), answer -> heard.answer = answer);
+    timeline.run(millis);
+    return heard;
+  }
+
+  void script(SimulatedProvider.Fate... fates) {
+    Arrays.stream(fates).map(SimulatedProvider.Course::of).forEach(provider.script::add);
+  }
+
+  KeyRecord record() {
+    return store.get(BILL.subject().id());
+  }
+
+  State state() {
+    return record().stateAt(timeline.now());
+  }
+
+  List<Response> effects() {
+    return provider.receipts(BILL.key());
+  }
+
+  /** Whether an operator's release of the record as it stands is allowed; if so, it is made. */
+  boolean release() {
+    Moment moment = Moment.at(timeline.now(), timeline.random);
+    return OperatorRules.release(record(), record().revision(), "operator", "checked", moment) instanceof OperatorRules.Allowed allowed
+        && store.apply(allowed.write()) instanceof Reply.Written;
+  }
+}

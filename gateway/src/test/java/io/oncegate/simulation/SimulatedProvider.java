@@ -1,0 +1,135 @@
+package io.oncegate.simulation;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import io.oncegate.core.Outcome;
+import io.oncegate.core.Provider;
+import io.oncegate.core.Request;
+import io.oncegate.core.Response;
+import io.oncegate.core.SampleRequest;
+import java.util.function.Supplier;
+
+/** A provider and the network before it. Its ledger is the witness of what really happened. */
+final class SimulatedProvider {
+  /** What befalls one call. */
+  enum Fate {
+    ANSWERED,
+    UNREACHABLE,
+    REQUEST_LOST,
+    ANSWER_LOST,
+    THROTTLED,
+    FAILS_BEFORE_ACTING,
+    FAILS_AFTER_ACTING
+  }
+
+  /** A call's fate, and how long it takes to connect, to be acted on, and to be answered. */
+  record Course(Fate fate, long connect, long act, long answer) {
+    static Course of(Fate fate) {
+      return new Course(fate, 1, 5, 5);
+    }
+  }
+
+  private record Effect(String key, Response receipt, long searchableAt) {}
+
+  private record Remembered(Response response, long until) {}
+
+  static final String DECLINED = "declined";
+
+  /** Courses for the next calls, ahead of {@link #courses}. */
+  final Deque<Course> script = new ArrayDeque<>();
+  final List<Request> calls = new ArrayList<>();
+  Supplier<Course> courses = () -> Course.of(Fate.ANSWERED);
+  long searchLagMillis;
+
+  private final Timeline timeline;
+  private final long windowMillis;
+  private final List<Effect> ledger = new ArrayList<>();
+  private final Map<String, Remembered> byProviderKey = new HashMap<>();
+
+  /** A window of 0 makes a provider that does not deduplicate. */
+  SimulatedProvider(Timeline timeline, long windowMillis) {
+    this.timeline = timeline;
+    this.windowMillis = windowMillis;
+  }
+
+  List<Response> receipts(String key) {
+    return ledger.stream().filter(effect -> effect.key().equals(key)).map(Effect::receipt).toList();
+  }
+
+  long calls(String method) {
+    return calls.stream().filter(call -> call.method().equals(method)).count();
+  }
+
+  Provider link(Node node) {
+    return (request, policy, sendByNanos, listenMillis, then) -> {
+      Course course = script.isEmpty() ? courses.get() : script.poll();
+      node.schedule(course.connect(), () -> {
+        if (course.fate() == Fate.UNREACHABLE || node.nanoTime() - sendByNanos > 0) {
+          then.accept(new Outcome.NotSent("not connected in time"));
+        } else {
+          send(node, request, course, listenMillis, then);
+        }
+      });
+    };
+  }
+
+  private void send(Node node, Request request, Course course, long listenMillis, Consumer<Outcome> then) {
+    calls.add(request);
+    long roundTrip = course.act() + course.answer();
+    boolean lost = course.fate() == Fate.REQUEST_LOST || course.fate() == Fate.ANSWER_LOST || roundTrip > listenMillis;
+    if (lost) {
+      // A broken connection may be noticed before the provider has even acted.
+      long noticed = roundTrip > listenMillis ? listenMillis : course.answer();
+      node.schedule(noticed, () -> then.accept(new Outcome.Lost("no answer")));
+    }
+    if (course.fate() != Fate.REQUEST_LOST) {
+      timeline.after(course.act(), () -> {
+        Response response = serve(request, course.fate());
+        if (!lost) {
+          node.schedule(course.answer(), () -> then.accept(new Outcome.Answered(response, null)));
+        }
+      });
+    }
+  }
+
+  private Response serve(Request request, Fate fate) {
+    if (fate == Fate.THROTTLED || fate == Fate.FAILS_BEFORE_ACTING) {
+      return SampleRequest.response(fate == Fate.THROTTLED ? 429 : 503, "not now");
+    }
+    Response response = request.method().equals("GET") ? search(request.path()) : deduplicate(request);
+    return fate == Fate.FAILS_AFTER_ACTING ? SampleRequest.response(500, "oops") : response;
+  }
+
+  private Response search(String key) {
+    return ledger.stream()
+        .filter(effect -> effect.key().equals(key) && effect.searchableAt() <= timeline.now())
+        .map(Effect::receipt)
+        .findFirst()
+        .orElse(SampleRequest.response(404, "none"));
+  }
+
+  private Response deduplicate(Request request) {
+    String providerKey = request.headers().first("Idempotency-Key");
+    Remembered first = byProviderKey.get(providerKey);
+    if (first != null && timeline.now() < first.until()) {
+      return first.response();
+    }
+    Response response = act(request);
+    byProviderKey.put(providerKey, new Remembered(response, timeline.now() + windowMillis));
+    return response;
+  }
+
+  private Response act(Request request) {
+    if (request.body().toUtf8().equals(DECLINED)) {
+      return SampleRequest.response(402, DECLINED);
+    }
+    Response receipt = SampleRequest.response(201, "receipt " + ledger.size());
+    ledger.add(new Effect(request.path(), receipt, timeline.now() + searchLagMillis));
+    return receipt;
+  }
+}

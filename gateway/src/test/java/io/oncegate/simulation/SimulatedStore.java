@@ -1,0 +1,114 @@
+package io.oncegate.simulation;
+
+import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.Deque;
+import java.util.HashMap;
+import io.oncegate.core.KeyRecord;
+import java.util.List;
+import java.util.Map;
+import io.oncegate.core.RecordId;
+import io.oncegate.store.Reply;
+import io.oncegate.core.State;
+import io.oncegate.store.Store;
+import java.util.function.Supplier;
+import io.oncegate.core.Write;
+
+/** A store behind a network that delays and loses calls and replies. It loses no confirmed write. */
+final class SimulatedStore {
+  static final long TIMEOUT_MILLIS = 300;
+  static final long NEVER = -1;
+
+  /** How long a call takes to arrive and its reply to return; either may be {@link #NEVER}. */
+  record Trip(long there, long back) {}
+
+  Supplier<Trip> trips = () -> new Trip(1, 1);
+  private final Timeline timeline;
+  private final Map<RecordId, KeyRecord> records = new HashMap<>();
+
+  SimulatedStore(Timeline timeline) {
+    this.timeline = timeline;
+  }
+
+  KeyRecord get(RecordId id) {
+    KeyRecord record = records.get(id);
+    return record != null && record.state() instanceof State.Closed closed && closed.expiresAt() <= timeline.now() ? null : record;
+  }
+
+  Reply apply(Write write) {
+    KeyRecord current = get(write.id());
+    if (write.expected() != (current == null ? Write.ABSENT : current.revision())) {
+      return new Reply.Found(current, timeline.now());
+    }
+    if (timeline.now() > write.notAfter()) {
+      return new Reply.Late(timeline.now());
+    }
+    if (current != null && current.state() instanceof State.Completed done && !done.correctable()) {
+      throw new AssertionError("a completed record was overwritten: " + current.history());
+    }
+    records.compute(write.id(), (id, old) -> write.next());
+    return new Reply.Written(timeline.now());
+  }
+
+  Link link(Node node) {
+    return new Link(node);
+  }
+
+  /** One gateway's connection. */
+  final class Link implements Store {
+    /** Trips for this gateway's next calls, ahead of the network's own. */
+    final Deque<Trip> script = new ArrayDeque<>();
+    private final Node node;
+
+    private Link(Node node) {
+      this.node = node;
+    }
+
+    @Override
+    public long now(RecordId id) {
+      return timeline.now();
+    }
+
+    @Override
+    public long timeoutMillis() {
+      return TIMEOUT_MILLIS;
+    }
+
+    @Override
+    public void read(RecordId id, Consumer<Reply> then) {
+      call(() -> new Reply.Found(get(id), timeline.now()), then);
+    }
+
+    @Override
+    public void write(Write write, Consumer<Reply> then) {
+      call(() -> apply(write), then);
+    }
+
+    private void call(Supplier<Reply> operation, Consumer<Reply> then) {
+      Trip trip = script.isEmpty() ? trips.get() : script.poll();
+      boolean inTime = trip.there() != NEVER && trip.back() != NEVER && trip.there() + trip.back() < TIMEOUT_MILLIS;
+      if (trip.there() != NEVER) {
+        timeline.after(trip.there(), () -> {
+          Reply reply = operation.get();
+          if (inTime) {
+            node.schedule(trip.back(), () -> then.accept(reply));
+          }
+        });
+      }
+      if (!inTime) {
+        node.schedule(TIMEOUT_MILLIS, () -> then.accept(new Reply.Failed("timed out", true)));
+      }
+    }
+
+    @Override
+    public CompletableFuture<List<OpenEntry>> listOpen(OpenQuery query) {
+      throw new AssertionError("an exchange never lists");
+    }
+
+    @Override
+    public CompletableFuture<Map<String, Census>> census() {
+      throw new AssertionError("an exchange never counts");
+    }
+  }
+}

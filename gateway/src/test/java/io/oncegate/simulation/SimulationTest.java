@@ -1,0 +1,39 @@
+package io.oncegate.simulation;
+
+import io.oncegate.core.OnUnknown;
+import io.oncegate.core.Policy;
+import io.oncegate.core.SampleRequest;
+
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Runs the real decisions and exchanges over a simulated clock, store and network. Run one seed
+ * again with {@code -Dsimulation.from=SEED -Dsimulation.seeds=1}.
+ */
+class SimulationTest {
+  private static final long FROM = Long.getLong("simulation.from", 0);
+  private static final long SEEDS = Long.getLong("simulation.seeds", 1_000);
+
+  static Stream<Named<Policy>> policies() {
+    return Stream.of(
+        Named.of("hold", SampleRequest.policy(OnUnknown.HOLD)),
+        Named.of("resend", SampleRequest.policy(OnUnknown.RESEND)),
+        Named.of("lookup", SampleRequest.policy(OnUnknown.LOOKUP)),
+        Named.of("lookup before the first send", SampleRequest.policy(OnUnknown.LOOKUP, new SampleRequest.Search(true, true))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("policies")
+  void everyKeyActsOnceAndEndsSettledOrListed(Policy policy) {
+    for (long seed = FROM; seed < FROM + SEEDS; seed++) {
+      try {
+        new Morning(seed, policy).run();
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError("seed " + seed + " failed", e);
+      }
+    }
+  }
+}
