@@ -3,8 +3,6 @@ package io.oncegate.exchange;
 import io.oncegate.core.Answer;
 import io.oncegate.core.Conclusion;
 import io.oncegate.core.KeyRecord;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import io.oncegate.core.Moment;
 import org.jspecify.annotations.Nullable;
 import io.oncegate.store.Reply;
@@ -14,7 +12,6 @@ import io.oncegate.core.Write;
 
 /** Writes a conclusion, deciding again after each conflict, and never gives up on a failing store. */
 final class Recording {
-  private static final Logger log = LoggerFactory.getLogger(Recording.class);
 
   /** The pure decision, which is made again whenever the record turns out to have changed. */
   interface Rule {
@@ -49,9 +46,8 @@ final class Recording {
   private void onReply(Reply reply, Conclusion conclusion, Write write, @Nullable KeyRecord current) {
     if (reply instanceof Reply.Found found) {
       write(found.record());
-    } else if (reply instanceof Reply.Failed failed) {
+    } else if (reply instanceof Reply.Failed) {
       if (failures == 0) {
-        log.warn("Record {} is not written yet, and will be tried again: {}", subject.id(), failed.cause());
         exchange.tell(unrecorded.get());
       }
       site.loop.schedule(Exchanges.pauseMillis(failures++), () -> write(current));
