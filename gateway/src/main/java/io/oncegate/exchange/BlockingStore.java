@@ -1,0 +1,69 @@
+package io.oncegate.exchange;
+
+import java.util.function.BiConsumer;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Objects;
+import io.oncegate.core.RecordId;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Store;
+import io.oncegate.core.Write;
+
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+
+/** One loop's store, for a thread that may wait. The store's own timeout bounds each wait. */
+final class BlockingStore {
+  private static final RecordId NO_RECORD = new RecordId(0, 0);
+
+  private final Store store;
+  private final Executor loop;
+
+  BlockingStore(Store store, Executor loop) {
+    this.store = store;
+    this.loop = loop;
+  }
+
+  /** Asks the store, because an idle gateway has no recent reply to estimate its time from. */
+  long now() {
+    return read(NO_RECORD).now();
+  }
+
+  Reply.Found read(RecordId id) {
+    Reply reply = readAll(List.of(id)).get(0);
+    if (reply instanceof Reply.Failed failed) {
+      throw new StoreUnavailableException(failed.cause());
+    }
+    return (Reply.Found) reply;
+  }
+
+  List<Reply> readAll(List<RecordId> ids) {
+    return callAll(ids, store::read);
+  }
+
+  List<Reply> writeAll(List<Write> writes) {
+    return callAll(writes, store::write);
+  }
+
+  List<Store.OpenEntry> listOpen(Store.OpenQuery query) {
+    try {
+      return store.listOpen(query).join();
+    } catch (CompletionException e) {
+      throw new StoreUnavailableException(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+    }
+  }
+
+  /** Starts all calls in one task, so that they share a round trip or a commit. */
+  private <T> List<Reply> callAll(List<T> arguments, BiConsumer<T, Consumer<Reply>> call) {
+    Function<T, CompletableFuture<Reply>> start =
+        argument -> {
+          CompletableFuture<Reply> reply = new CompletableFuture<>();
+          call.accept(argument, reply::complete);
+          return reply;
+        };
+    return CompletableFuture.supplyAsync(() -> arguments.stream().map(start).toList(), loop)
+        .join().stream().map(CompletableFuture::join).toList();
+  }
+}
