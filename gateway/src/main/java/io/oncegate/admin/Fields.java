@@ -1,0 +1,87 @@
+package io.oncegate.admin;
+
+import io.oncegate.core.Bytes;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import static io.oncegate.admin.AdminProblem.BAD_REQUEST;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The named inputs of a call, from its query or its JSON body. An unknown name is an error: ignoring
+ * a misspelt filter or {@code dry_run} would release records that nobody meant.
+ */
+final class Fields {
+  private final JsonNode values;
+
+  private Fields(JsonNode values, List<String> known) {
+    this.values = values;
+    for (String name : values.propertyNames()) {
+      if (!known.contains(name)) {
+        throw BAD_REQUEST.because("\"" + name + "\" is not one of " + String.join(", ", known) + ".");
+      }
+    }
+  }
+
+  static Fields ofBody(Bytes body, String... known) {
+    JsonNode values = Json.parse(body);
+    if (!values.isObject()) {
+      throw BAD_REQUEST.because("The body must be a JSON object.");
+    }
+    return new Fields(values, List.of(known));
+  }
+
+  /** An empty value, as a form sends for a field left blank, counts as absent. */
+  static Fields ofQuery(Map<String, List<String>> query, String... known) {
+    ObjectNode values = Json.object();
+    query.forEach((name, given) -> {
+      if (given.size() > 1) {
+        given.forEach(values.putArray(name)::add);
+      } else if (!given.get(0).isEmpty()) {
+        values.put(name, given.get(0));
+      }
+    });
+    return new Fields(values, List.of(known));
+  }
+
+  boolean has(String name) {
+    return values.hasNonNull(name);
+  }
+
+  JsonNode node(String name) {
+    return values.path(name);
+  }
+
+  /** A string, or the digits of a whole number. */
+  Optional<String> text(String name) {
+    if (!has(name)) {
+      return Optional.empty();
+    }
+    JsonNode value = node(name);
+    if (!(value.isString() || value.isIntegralNumber()) || value.asString().isEmpty()) {
+      throw invalid(name, "one string or whole number, and not empty");
+    }
+    return Optional.of(value.asString());
+  }
+
+  long number(String name, long min, long max) {
+    long value = text(name).filter(text -> text.matches("\\d{1,18}")).map(Long::parseLong).orElse(-1L);
+    if (value < min || value > max) {
+      throw invalid(name, "a whole number from " + min + " to " + max);
+    }
+    return value;
+  }
+
+  boolean flag(String name) {
+    if (values.has(name) && !node(name).isBoolean()) {
+      throw invalid(name, "true or false");
+    }
+    return node(name).booleanValue(false);
+  }
+
+  static AdminProblem.Refusal invalid(String name, String expected) {
+    return BAD_REQUEST.because("\"" + name + "\" must be " + expected + ".");
+  }
+}

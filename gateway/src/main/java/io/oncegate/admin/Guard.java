@@ -1,0 +1,72 @@
+package io.oncegate.admin;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import io.oncegate.config.Config;
+import java.net.InetSocketAddress;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.security.MessageDigest;
+
+/** Keeps out callers without the token, and web pages from other origins. */
+final class Guard {
+  private static final String BEARER = "Bearer ";
+
+  private final InetSocketAddress listen;
+  private final byte[] token;
+
+  Guard(Config.Admin admin) {
+    this.listen = admin.listen();
+    this.token = admin.token().getBytes(UTF_8);
+  }
+
+  /**
+   * A page can point its own domain at loopback and so become same-origin; only Host gives that
+   * away. Off loopback any name is legitimate, and the token is the defence.
+   */
+  void checkHost(HttpRequest request) {
+    if (listen.getAddress().isLoopbackAddress()
+        && !request.headers().getAll(HttpHeaderNames.HOST).stream().allMatch(this::namesLoopback)) {
+      throw AdminProblem.FORBIDDEN.because("This listener answers only to localhost or a loopback address in Host.");
+    }
+  }
+
+  void checkApiCall(HttpRequest request) {
+    String origin = request.headers().get(HttpHeaderNames.ORIGIN);
+    String host = request.headers().get(HttpHeaderNames.HOST, "");
+    if (origin != null && !origin.equalsIgnoreCase("http://" + host) && !origin.equalsIgnoreCase("https://" + host)) {
+      throw AdminProblem.FORBIDDEN.because("A page from another origin cannot use the admin API.");
+    }
+    if (token.length > 0 && !hasToken(request)) {
+      throw AdminProblem.UNAUTHORIZED.because("Send the admin token as Authorization: Bearer TOKEN.");
+    }
+  }
+
+  /** A browser sends this type across origins only after a preflight, which is never granted. */
+  void checkContentType(HttpRequest request) {
+    boolean reads = request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
+    if (!reads && !String.valueOf(HttpUtil.getMimeType(request)).strip().equalsIgnoreCase("application/json")) {
+      throw AdminProblem.UNSUPPORTED_MEDIA_TYPE.because("Send Content-Type: application/json.");
+    }
+  }
+
+  private boolean hasToken(HttpRequest request) {
+    String header = request.headers().get(HttpHeaderNames.AUTHORIZATION, "");
+    if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+      return false;
+    }
+    // The time taken depends only on the length of the first argument, which the caller knows.
+    return MessageDigest.isEqual(header.substring(BEARER.length()).strip().getBytes(ISO_8859_1), token);
+  }
+
+  private boolean namesLoopback(String hostHeader) {
+    String name = hostHeader.replaceFirst(":\\d+$", "");
+    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(name);
+    return literal == null ? name.equalsIgnoreCase("localhost") || name.equalsIgnoreCase(listen.getHostString()) : literal.isLoopbackAddress();
+  }
+}

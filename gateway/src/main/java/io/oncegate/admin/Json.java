@@ -1,0 +1,38 @@
+package io.oncegate.admin;
+
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Headers;
+import io.oncegate.core.Response;
+
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads and writes the API's JSON. */
+final class Json {
+  private static final JsonMapper MAPPER = JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+
+  private Json() {}
+
+  static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  static JsonNode parse(Bytes body) {
+    try {
+      return MAPPER.readTree(body.array());
+    } catch (JacksonException e) {
+      throw AdminProblem.BAD_REQUEST.because("The body is not valid JSON: " + e.getOriginalMessage());
+    }
+  }
+
+  static Bytes bytes(JsonNode node) {
+    return Bytes.utf8(MAPPER.writeValueAsString(node) + "\n");
+  }
+
+  static Response ok(JsonNode node) {
+    return new Response(200, Headers.of("Content-Type", "application/json"), bytes(node));
+  }
+}

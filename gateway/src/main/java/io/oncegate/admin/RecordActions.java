@@ -1,0 +1,91 @@
+package io.oncegate.admin;
+
+import io.oncegate.core.Headers;
+import java.util.List;
+import io.oncegate.exchange.OperatorDesk;
+import java.util.Optional;
+import io.oncegate.core.Response;
+import io.oncegate.exchange.Sighting;
+
+import io.oncegate.admin.Endpoint.Call;
+import io.oncegate.exchange.OperatorDesk.Operator;
+import io.oncegate.exchange.OperatorDesk.Result;
+import java.io.ByteArrayOutputStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The API's changes to records. They wait for the store, so they run on a worker. */
+final class RecordActions {
+  private static final int MAX_REASON_CHARS = 1000;
+  private static final int MAX_ACTOR_CHARS = 100;
+  private static final Headers NDJSON = Headers.of("Content-Type", "application/x-ndjson");
+
+  private final OperatorDesk desk;
+
+  RecordActions(OperatorDesk desk) {
+    this.desk = desk;
+  }
+
+  void resolve(Call call, Responder responder) {
+    Fields fields = Fields.ofBody(call.body(), "status", "headers", "body", "reason", "revision", "actor");
+    Operator by = operator(fields, responder);
+    responder.send(answer(desk.resolve(RecordQueries.id(call), revision(fields), Resolution.read(fields), by)));
+  }
+
+  void release(Call call, Responder responder) {
+    Fields fields = Fields.ofBody(call.body(), "reason", "revision", "actor");
+    Operator by = operator(fields, responder);
+    responder.send(answer(desk.release(RecordQueries.id(call), revision(fields), by)));
+  }
+
+  void releaseAll(Call call, Responder responder) {
+    Fields fields = Fields.ofBody(call.body(), "upstream", "status", "older_than", "newer_than", "reason", "actor", "dry_run");
+    boolean dryRun = fields.flag("dry_run");
+    if (!dryRun && Stream.of("upstream", "status", "older_than", "newer_than").noneMatch(fields::has)) {
+      throw AdminProblem.BAD_REQUEST.because(
+          "Give at least one of upstream, status, older_than and newer_than. To release every unknown record, set older_than to 0s.");
+    }
+    Operator by = dryRun ? new Operator("", responder.peer(), "") : operator(fields, responder);
+    Responder.Stream lines = responder.stream(NDJSON);
+    desk.releaseAll(Filters.read(fields), by, dryRun, batch -> lines.write(ndjson(batch)));
+    lines.end();
+  }
+
+  private static byte[] ndjson(List<Result> batch) {
+    ByteArrayOutputStream lines = new ByteArrayOutputStream();
+    for (Result result : batch) {
+      ObjectNode line = RecordJson.names(result.sighting()).put("result", result.effect().label());
+      if (!result.detail().isEmpty()) {
+        line.put("detail", result.detail());
+      }
+      lines.writeBytes(Json.bytes(line).array());
+    }
+    return lines.toByteArray();
+  }
+
+  private static Response answer(Optional<Result> found) {
+    Result result = found.orElseThrow(RecordQueries::noSuchRecord);
+    return switch (result.effect()) {
+      case RESOLVED, RELEASED, WOULD_RELEASE -> Json.ok(RecordJson.full((Sighting.Seen) result.sighting()));
+      case REFUSED -> AdminProblem.CONFLICT.response(result.detail());
+      case FAILED, UNCONFIRMED -> AdminProblem.STORE_UNAVAILABLE.response(result.detail());
+    };
+  }
+
+  /** Any other number than the record's own is a conflict rather than a malformed call. */
+  private static long revision(Fields fields) {
+    return fields.number("revision", 0, Long.MAX_VALUE);
+  }
+
+  private static Operator operator(Fields fields, Responder responder) {
+    String reason = fields.text("reason").orElse("").strip();
+    if (reason.isEmpty() || reason.length() > MAX_REASON_CHARS) {
+      throw Fields.invalid("reason", "from 1 to " + MAX_REASON_CHARS + " characters that say what you found at the provider");
+    }
+    String actor = fields.node("actor").stringValue("").strip();
+    if (actor.length() > MAX_ACTOR_CHARS) {
+      throw Fields.invalid("actor", "at most " + MAX_ACTOR_CHARS + " characters");
+    }
+    return new Operator(actor.isEmpty() ? "operator" : actor, responder.peer(), reason);
+  }
+}

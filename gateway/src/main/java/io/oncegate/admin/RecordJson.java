@@ -1,0 +1,86 @@
+package io.oncegate.admin;
+
+import io.oncegate.core.Headers;
+import java.time.Instant;
+import io.oncegate.core.KeyRecord;
+import java.util.Locale;
+import io.oncegate.core.OperatorRules;
+import io.oncegate.core.Response;
+import io.oncegate.exchange.Sighting;
+import io.oncegate.core.State;
+import io.oncegate.core.Step;
+import io.oncegate.core.Subject;
+import java.util.concurrent.TimeUnit;
+
+import io.oncegate.exchange.Sighting.Seen;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** How the API shows a record. The hashes of its request and credentials are never shown. */
+final class RecordJson {
+  private RecordJson() {}
+
+  static ObjectNode summary(Seen seen) {
+    KeyRecord record = seen.record();
+    State state = seen.state();
+    Response kept = seen.kept();
+    return names(seen)
+        .put("state", label(state))
+        .put("revision", record.revision())
+        .put("generation", record.origin().generation())
+        .put("provider_key", record.origin().providerKey())
+        .put("first_claimed_at", time(record.origin().firstClaimAt()))
+        .put("unknown_since", state instanceof State.Unknown doubt ? time(doubt.unknownFrom()) : null)
+        .put("age_seconds", TimeUnit.MILLISECONDS.toSeconds(seen.ageMillis()))
+        .put("release_after", state instanceof State.Unknown doubt ? time(OperatorRules.releaseAfter(record, doubt)) : null)
+        .put("expires_at", state instanceof State.Closed closed ? time(closed.expiresAt()) : null)
+        .put("kept_status", kept == null ? null : Integer.valueOf(kept.status()));
+  }
+
+  static ObjectNode full(Seen seen) {
+    ObjectNode json = summary(seen);
+    Response response = seen.state() instanceof State.Completed completed ? completed.response() : seen.kept();
+    json.set("response", response == null ? json.nullNode() : response(response));
+    ArrayNode history = json.putArray("history");
+    for (Step step : seen.record().historyAt(seen.now())) {
+      history.addObject()
+          .put("at", time(step.at()))
+          .put("event", step.kind().name().toLowerCase(Locale.ROOT))
+          .put("status", step.status() == 0 ? null : Integer.valueOf(step.status()))
+          .put("actor", step.actor().isEmpty() ? null : step.actor())
+          .put("note", step.note().isEmpty() ? null : step.note());
+    }
+    return json;
+  }
+
+  /** What is needed to find a record again, or to put its job back in a queue. */
+  static ObjectNode names(Sighting sighting) {
+    if (sighting instanceof Sighting.Unreadable unreadable) {
+      return Json.object().put("id", unreadable.id().toString()).put("upstream", unreadable.upstream());
+    }
+    Subject subject = ((Seen) sighting).record().subject();
+    ObjectNode json = Json.object().put("id", subject.id().toString()).put("upstream", subject.upstream()).put("key", subject.key());
+    subject.scope().forEach(json.putArray("scope")::add);
+    return json;
+  }
+
+  private static ObjectNode response(Response response) {
+    ObjectNode json = Json.object().put("status", response.status());
+    ObjectNode headers = json.putObject("headers");
+    for (Headers.Field field : response.headers().fields()) {
+      headers.put(field.name(), String.join(", ", response.headers().all(field.name())));
+    }
+    return json.put("body", response.body().toUtf8()).put("kept", response.whole());
+  }
+
+  private static String label(State state) {
+    if (state instanceof State.Open) {
+      return state instanceof State.Unknown ? "unknown" : "in_flight";
+    }
+    return state instanceof State.Completed ? "completed" : "released";
+  }
+
+  private static String time(long millis) {
+    return Instant.ofEpochMilli(millis).toString();
+  }
+}

@@ -1,0 +1,114 @@
+package io.oncegate.admin;
+
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.oncegate.exchange.OperatorDesk;
+import io.oncegate.exchange.RecordFilter;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Response;
+import java.util.Set;
+import io.oncegate.exchange.Sighting;
+import io.oncegate.store.Store;
+import io.oncegate.config.Upstream;
+
+import io.oncegate.admin.Endpoint.Call;
+import io.oncegate.exchange.Sighting.Seen;
+import io.oncegate.identity.RecordIds;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The API's reads of records. They wait for the store, so they run on a worker. */
+final class RecordQueries {
+  private static final int DEFAULT_PAGE_RECORDS = 100;
+  private static final int MAX_PAGE_RECORDS = 1000;
+
+  /** Records found by key come with their responses, so a page holds few. */
+  private static final int KEY_PAGE_RECORDS = 20;
+
+  private final OperatorDesk desk;
+  private final Set<String> unscopedUpstreams;
+
+  RecordQueries(OperatorDesk desk, List<Upstream> upstreams) {
+    this.desk = desk;
+    this.unscopedUpstreams =
+        upstreams.stream().filter(RecordQueries::isUnscoped).map(Upstream::name).collect(Collectors.toUnmodifiableSet());
+  }
+
+  Response show(Call call) {
+    return Json.ok(RecordJson.full(desk.show(id(call)).orElseThrow(RecordQueries::noSuchRecord)));
+  }
+
+  Response list(Call call) {
+    if (call.query().getOrDefault("key", List.of()).stream().anyMatch(key -> !key.isEmpty())) {
+      return find(call);
+    }
+    Fields fields = Fields.ofQuery(call.query(), "state", "upstream", "status", "older_than", "newer_than", "limit", "cursor");
+    int limit = fields.has("limit") ? (int) fields.number("limit", 1, MAX_PAGE_RECORDS) : DEFAULT_PAGE_RECORDS;
+    Page page = new Page(RecordJson::summary);
+    return page.end(desk.list(Filters.read(fields), cursor(fields), limit, page::add));
+  }
+
+  private Response find(Call call) {
+    Fields fields = Fields.ofQuery(call.query(), "upstream", "key", "scope", "cursor");
+    String upstream = fields.text("upstream").orElseThrow(() -> Fields.invalid("upstream", "given with a key"));
+    String key = fields.text("key").orElseThrow();
+    List<String> scope = call.query().getOrDefault("scope", List.of());
+    Page page = new Page(RecordJson::full);
+    RecordId exact = RecordIds.of(upstream, scope, key);
+    if (!fields.has("cursor")) {
+      desk.show(exact).ifPresent(page::add);
+    }
+    if (!scope.isEmpty() || unscopedUpstreams.contains(upstream)) {
+      return page.end(null);
+    }
+    // Scope values are hashed into the id. Without them, only the open records can be searched.
+    return page.end(desk.list(RecordFilter.ofKey(upstream, key), cursor(fields), KEY_PAGE_RECORDS, sighting -> {
+      if (!(sighting instanceof Seen seen && seen.record().id().equals(exact))) {
+        page.add(sighting);
+      }
+    }));
+  }
+
+  static RecordId id(Call call) {
+    return RecordId.parse(call.parameter("id")).orElseThrow(RecordQueries::noSuchRecord);
+  }
+
+  static AdminProblem.Refusal noSuchRecord() {
+    return AdminProblem.NOT_FOUND.because("No record has this id. Its retention may have ended.");
+  }
+
+  private static Store.@Nullable OpenEntry cursor(Fields fields) {
+    return fields.text("cursor").map(Filters::parseCursor).orElse(null);
+  }
+
+  private static boolean isUnscoped(Upstream upstream) {
+    return Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback()))
+        .allMatch(route -> route.identity().scope().isEmpty());
+  }
+
+  /** The envelope around a list of records. */
+  private static final class Page {
+    private final ObjectNode json = Json.object();
+    private final ArrayNode records = json.putArray("records");
+    private final Function<Seen, ObjectNode> view;
+
+    Page(Function<Seen, ObjectNode> view) {
+      this.view = view;
+    }
+
+    void add(Sighting sighting) {
+      if (sighting instanceof Seen seen) {
+        records.add(view.apply(seen));
+      } else if (sighting instanceof Sighting.Unreadable unreadable) {
+        json.withArrayProperty("unreadable").add(RecordJson.names(unreadable).put("detail", unreadable.cause()));
+      }
+    }
+
+    Response end(Store.@Nullable OpenEntry next) {
+      return Json.ok(json.put("next", next == null ? null : Filters.cursor(next)));
+    }
+  }
+}

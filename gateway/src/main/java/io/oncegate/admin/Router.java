@@ -1,0 +1,104 @@
+package io.oncegate.admin;
+
+import java.util.ArrayList;
+import io.oncegate.core.Bytes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.oncegate.core.Response;
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.oncegate.admin.Endpoint.Call;
+import java.util.stream.Collectors;
+
+/** Checks a request and hands it to the route that matches. */
+final class Router {
+  /** Answers one call, now or later. It may throw instead. */
+  interface Action {
+    void run(Call call, Responder responder);
+  }
+
+  private record Entry(String method, List<String> pattern, Action action) {
+    boolean matches(List<String> path) {
+      return parameters(path) != null;
+    }
+
+    @Nullable Map<String, String> parameters(List<String> path) {
+      if (path.size() != pattern.size()) {
+        return null;
+      }
+      Map<String, String> parameters = new HashMap<>();
+      for (int i = 0; i < path.size(); i++) {
+        String expected = pattern.get(i);
+        if (expected.startsWith("{")) {
+          parameters.put(expected.substring(1, expected.length() - 1), path.get(i));
+        } else if (!expected.equals(path.get(i))) {
+          return null;
+        }
+      }
+      return parameters;
+    }
+  }
+
+  private final Guard guard;
+  private final List<Entry> entries = new ArrayList<>();
+
+  Router(Guard guard) {
+    this.guard = guard;
+  }
+
+  void add(String method, String pattern, Action action) {
+    entries.add(new Entry(method, segments(pattern), action));
+  }
+
+  void route(FullHttpRequest request, Responder responder) {
+    guard.checkHost(request);
+    QueryStringDecoder target = decode(request.uri());
+    // The guard and the routes see the same decoded path, so no spelling passes only one of them.
+    if (target.path().startsWith("/api/")) {
+      guard.checkApiCall(request);
+    }
+    List<String> path = segments(target.path());
+    List<Entry> atPath = entries.stream().filter(entry -> entry.matches(path)).toList();
+    String method = request.method().equals(HttpMethod.HEAD) ? "GET" : request.method().name();
+    Optional<Entry> entry = atPath.stream().filter(each -> each.method().equals(method)).findFirst();
+    if (entry.isEmpty()) {
+      responder.send(noRoute(atPath));
+      return;
+    }
+    guard.checkContentType(request);
+    Bytes body = Bytes.wrap(ByteBufUtil.getBytes(request.content()));
+    entry.get().action().run(new Call(requireNonNull(entry.get().parameters(path)), target.parameters(), body), responder);
+  }
+
+  private static Response noRoute(List<Entry> atPath) {
+    if (atPath.isEmpty()) {
+      return AdminProblem.NOT_FOUND.response("The admin listener has nothing at this path.");
+    }
+    String allowed = atPath.stream().map(Entry::method).distinct().collect(Collectors.joining(", "));
+    Response problem = AdminProblem.METHOD_NOT_ALLOWED.response("This path takes " + allowed + ".");
+    return new Response(problem.status(), problem.headers().with("Allow", allowed), problem.body());
+  }
+
+  private static QueryStringDecoder decode(String uri) {
+    QueryStringDecoder target = QueryStringDecoder.builder().semicolonIsNormalChar(true).build(uri);
+    try {
+      // Both are decoded on first use and then remembered.
+      target.path();
+      target.parameters();
+      return target;
+    } catch (IllegalArgumentException e) {
+      throw AdminProblem.BAD_REQUEST.because("The URL has a malformed percent-encoding.");
+    }
+  }
+
+  private static List<String> segments(String path) {
+    return List.of(path.split("/", -1));
+  }
+}

@@ -1,0 +1,51 @@
+package io.oncegate.admin;
+
+import java.util.function.Function;
+import io.oncegate.core.Response;
+import java.util.concurrent.TimeUnit;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/** Threads for admin calls that wait or compute, which keeps them off the proxy's event loops. */
+final class Workers implements AutoCloseable {
+  private static final int MAX_WAITING_CALLS = 64;
+  private static final long IDLE_SECONDS = 60;
+  private static final long CLOSE_WAIT_SECONDS = 5;
+
+  private final ThreadPoolExecutor pool;
+
+  Workers(String name, int threads) {
+    pool = new ThreadPoolExecutor(threads, threads, IDLE_SECONDS, TimeUnit.SECONDS,
+        new ArrayBlockingQueue<>(MAX_WAITING_CALLS), new DefaultThreadFactory(name, true));
+    pool.allowCoreThreadTimeOut(true);
+  }
+
+  Router.Action answering(Function<Endpoint.Call, Response> handler) {
+    return running((call, responder) -> responder.send(handler.apply(call)));
+  }
+
+  Router.Action running(Router.Action action) {
+    return (call, responder) -> {
+      try {
+        pool.execute(() -> responder.attempt(() -> action.run(call, responder)));
+      } catch (RejectedExecutionException e) {
+        responder.send(AdminProblem.OVERLOADED.response("Too many admin calls are waiting, and this one was not started. Try again."));
+      }
+    };
+  }
+
+  /** Drops waiting calls, and lets a change that is under way reach the audit log. */
+  @Override
+  public void close() {
+    pool.getQueue().clear();
+    pool.shutdown();
+    try {
+      pool.awaitTermination(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
