@@ -1,12 +1,6 @@
 package io.oncegate.admin;
 
 import io.netty.buffer.Unpooled;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import io.oncegate.core.Response;
-import java.util.concurrent.TimeUnit;
-
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
@@ -24,7 +18,12 @@ import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.TooLongHttpContentException;
 import io.netty.handler.flow.FlowControlHandler;
+import io.oncegate.core.Response;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One connection to the admin listener. It serves one whole request at a time. */
 final class AdminConnection extends SimpleChannelInboundHandler<FullHttpRequest> {
@@ -49,12 +48,17 @@ final class AdminConnection extends SimpleChannelInboundHandler<FullHttpRequest>
   }
 
   static void install(Channel channel, Router router) {
-    channel.pipeline().addLast(
-        new HttpServerCodec(new HttpDecoderConfig().setMaxInitialLineLength(MAX_LINE_BYTES).setMaxHeaderSize(MAX_HEADER_BYTES)),
-        new HttpServerKeepAliveHandler(),
-        new Aggregator(),
-        new FlowControlHandler(),
-        new AdminConnection(router, channel));
+    channel
+        .pipeline()
+        .addLast(
+            new HttpServerCodec(
+                new HttpDecoderConfig()
+                    .setMaxInitialLineLength(MAX_LINE_BYTES)
+                    .setMaxHeaderSize(MAX_HEADER_BYTES)),
+            new HttpServerKeepAliveHandler(),
+            new Aggregator(),
+            new FlowControlHandler(),
+            new AdminConnection(router, channel));
   }
 
   @Override
@@ -62,28 +66,36 @@ final class AdminConnection extends SimpleChannelInboundHandler<FullHttpRequest>
     deadline.cancel(false);
     channel.config().setAutoRead(false);
     boolean reusable = HttpUtil.isKeepAlive(request);
-    Responder responder = new Responder(channel, written -> channel.eventLoop().execute(() -> onAnswered(written, reusable)));
+    Responder responder =
+        new Responder(
+            channel, written -> channel.eventLoop().execute(() -> onAnswered(written, reusable)));
     if (request.decoderResult().isSuccess()) {
       responder.attempt(() -> router.route(request, responder));
     } else if (request.decoderResult().cause() instanceof TooLongHttpContentException) {
-      responder.send(AdminProblem.TOO_LARGE.response("The body is over " + MAX_BODY_BYTES + " bytes."));
+      responder.send(
+          AdminProblem.TOO_LARGE.response("The body is over " + MAX_BODY_BYTES + " bytes."));
     } else {
       // The decoder cannot find the start of another request after this one.
-      Response problem = AdminProblem.BAD_REQUEST.response("The request is not valid HTTP, or its head is too large.");
-      responder.send(new Response(problem.status(), problem.headers().with("Connection", "close"), problem.body()));
+      Response problem =
+          AdminProblem.BAD_REQUEST.response(
+              "The request is not valid HTTP, or its head is too large.");
+      responder.send(
+          new Response(
+              problem.status(), problem.headers().with("Connection", "close"), problem.body()));
     }
   }
 
   private void onAnswered(ChannelFuture written, boolean reusable) {
     if (channel.isActive()) {
       deadline = closeLater(channel);
-      written.addListener(done -> {
-        if (done.isSuccess() && reusable) {
-          channel.config().setAutoRead(true);
-        } else {
-          channel.close();
-        }
-      });
+      written.addListener(
+          done -> {
+            if (done.isSuccess() && reusable) {
+              channel.config().setAutoRead(true);
+            } else {
+              channel.close();
+            }
+          });
     }
   }
 
@@ -109,13 +121,18 @@ final class AdminConnection extends SimpleChannelInboundHandler<FullHttpRequest>
     }
 
     @Override
-    protected @Nullable Object newContinueResponse(HttpMessage start, int maxBytes, ChannelPipeline pipeline) {
-      return isContentLengthInvalid(start, maxBytes) ? null : super.newContinueResponse(start, maxBytes, pipeline);
+    protected @Nullable Object newContinueResponse(
+        HttpMessage start, int maxBytes, ChannelPipeline pipeline) {
+      return isContentLengthInvalid(start, maxBytes)
+          ? null
+          : super.newContinueResponse(start, maxBytes, pipeline);
     }
 
     @Override
     protected void handleOversizedMessage(ChannelHandlerContext context, HttpMessage oversized) {
-      FullHttpRequest failed = new DefaultFullHttpRequest(oversized.protocolVersion(), HttpMethod.POST, "/", Unpooled.EMPTY_BUFFER);
+      FullHttpRequest failed =
+          new DefaultFullHttpRequest(
+              oversized.protocolVersion(), HttpMethod.POST, "/", Unpooled.EMPTY_BUFFER);
       failed.setDecoderResult(DecoderResult.failure(new TooLongHttpContentException()));
       // A client that awaits 100 Continue never sends the body that the decoder now expects.
       HttpUtil.setKeepAlive(failed, !HttpUtil.is100ContinueExpected(oversized));

@@ -1,8 +1,8 @@
 package io.oncegate.admin;
 
 import io.oncegate.core.Headers;
-import java.util.Locale;
 import io.oncegate.core.Response;
+import java.util.Locale;
 
 /** The admin listener's errors. */
 enum AdminProblem {

@@ -1,16 +1,5 @@
 package io.oncegate.admin;
 
-import io.oncegate.store.Backend;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CompletableFuture;
-import io.oncegate.config.Config;
-import io.oncegate.core.Events;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.List;
-import io.oncegate.exchange.OperatorDesk;
-import io.oncegate.core.Response;
-
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -20,8 +9,18 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.NetUtil;
+import io.oncegate.config.Config;
+import io.oncegate.core.Events;
+import io.oncegate.core.Response;
+import io.oncegate.exchange.OperatorDesk;
 import io.oncegate.http.Transport;
+import io.oncegate.store.Backend;
 import io.prometheus.client.CollectorRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /** The admin listener, and the table of its routes. */
 public final class AdminServer implements AutoCloseable {
@@ -37,7 +36,8 @@ public final class AdminServer implements AutoCloseable {
   private final ChannelGroup connections;
   private final ChannelFuture bound;
 
-  private AdminServer(Config config, EventLoopGroup loops, Status status, OperatorDesk desk, List<Endpoint> extra) {
+  private AdminServer(
+      Config config, EventLoopGroup loops, Status status, OperatorDesk desk, List<Endpoint> extra) {
     router = new Router(new Guard(config.admin()));
     connections = new DefaultChannelGroup(loops.next(), true);
     routeStatus(status);
@@ -52,15 +52,27 @@ public final class AdminServer implements AutoCloseable {
    * @param loops the loops that {@code backend} was opened with
    * @param extra the demo's routes; empty outside the demo
    */
-  public static AdminServer start(Config config, EventLoopGroup loops, Backend backend, CollectorRegistry registry,
-      Events events, BooleanSupplier draining, List<Endpoint> extra) throws IOException {
+  public static AdminServer start(
+      Config config,
+      EventLoopGroup loops,
+      Backend backend,
+      CollectorRegistry registry,
+      Events events,
+      BooleanSupplier draining,
+      List<Endpoint> extra)
+      throws IOException {
     EventLoop loop = loops.next();
     OperatorDesk desk = new OperatorDesk(backend.on(loop), loop, events);
     Status status = new Status(config.upstreams(), backend, registry, draining, !extra.isEmpty());
     AdminServer server = new AdminServer(config, loops, status, desk, extra);
     Throwable failure = server.bound.awaitUninterruptibly().cause();
     if (failure != null) {
-      throw new IOException("Cannot listen on " + NetUtil.toSocketAddressString(config.admin().listen()) + " (admin.listen): " + failure.getMessage(), failure);
+      throw new IOException(
+          "Cannot listen on "
+              + NetUtil.toSocketAddressString(config.admin().listen())
+              + " (admin.listen): "
+              + failure.getMessage(),
+          failure);
     }
     return server;
   }
@@ -84,7 +96,10 @@ public final class AdminServer implements AutoCloseable {
     router.add("GET", "/metrics", statusWorkers.answering(call -> status.metrics()));
     router.add("GET", "/api/stats", statusWorkers.answering(call -> status.stats()));
     router.add("GET", "/", statusWorkers.answering(call -> ConsoleFiles.read("index.html")));
-    router.add("GET", "/console/{name}", statusWorkers.answering(call -> ConsoleFiles.read(call.parameter("name"))));
+    router.add(
+        "GET",
+        "/console/{name}",
+        statusWorkers.answering(call -> ConsoleFiles.read(call.parameter("name"))));
   }
 
   private void routeRecords(RecordQueries queries, RecordActions actions) {
@@ -96,27 +111,32 @@ public final class AdminServer implements AutoCloseable {
   }
 
   private void route(Endpoint endpoint) {
-    router.add(endpoint.method(), endpoint.pattern(), (call, responder) -> {
-      CompletableFuture<Response> answer = endpoint.handler().handle(call);
-      answer.whenComplete((response, failure) -> responder.attempt(() -> responder.send(answer.join())));
-    });
+    router.add(
+        endpoint.method(),
+        endpoint.pattern(),
+        (call, responder) -> {
+          CompletableFuture<Response> answer = endpoint.handler().handle(call);
+          answer.whenComplete(
+              (response, failure) -> responder.attempt(() -> responder.send(answer.join())));
+        });
   }
 
   private ChannelFuture bind(EventLoopGroup loops, InetSocketAddress address) {
     return new ServerBootstrap()
         .group(loops)
         .channel(Transport.serverChannel())
-        .childHandler(new ChannelInitializer<>() {
-          @Override
-          protected void initChannel(Channel channel) {
-            if (connections.size() < MAX_CONNECTIONS) {
-              connections.add(channel);
-              AdminConnection.install(channel, router);
-            } else {
-              channel.close();
-            }
-          }
-        })
+        .childHandler(
+            new ChannelInitializer<>() {
+              @Override
+              protected void initChannel(Channel channel) {
+                if (connections.size() < MAX_CONNECTIONS) {
+                  connections.add(channel);
+                  AdminConnection.install(channel, router);
+                } else {
+                  channel.close();
+                }
+              }
+            })
         .bind(address);
   }
 }

@@ -2,12 +2,11 @@ package io.oncegate.admin;
 
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Headers;
-import java.io.IOException;
-import java.util.Map;
 import io.oncegate.core.Response;
-import java.io.UncheckedIOException;
-
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,7 +31,9 @@ final class ConsoleFiles {
       return missing();
     }
     try (InputStream file = ConsoleFiles.class.getResourceAsStream("/console/" + name)) {
-      return file == null ? missing() : new Response(200, Headers.of("Content-Type", type), Bytes.wrap(file.readAllBytes()));
+      return file == null
+          ? missing()
+          : new Response(200, Headers.of("Content-Type", type), Bytes.wrap(file.readAllBytes()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

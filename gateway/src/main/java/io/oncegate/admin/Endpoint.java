@@ -1,11 +1,12 @@
 package io.oncegate.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import io.oncegate.core.Bytes;
-import java.util.concurrent.CompletableFuture;
+import io.oncegate.core.Response;
 import java.util.List;
 import java.util.Map;
-import io.oncegate.core.Response;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A route on the admin listener. Under {@code /api/} a handler sees only calls that passed the
@@ -26,8 +27,7 @@ public record Endpoint(String method, String pattern, Handler handler) {
    * @param parameters the decoded segments that the pattern names
    * @param query the decoded query
    */
-  public record Call(
-      Map<String, String> parameters, Map<String, List<String>> query, Bytes body) {
+  public record Call(Map<String, String> parameters, Map<String, List<String>> query, Bytes body) {
     public String parameter(String name) {
       return requireNonNull(parameters.get(name), name);
     }

@@ -1,17 +1,17 @@
 package io.oncegate.admin;
 
+import static io.oncegate.admin.AdminProblem.BAD_REQUEST;
+
 import io.oncegate.core.Bytes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-
-import static io.oncegate.admin.AdminProblem.BAD_REQUEST;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The named inputs of a call, from its query or its JSON body. An unknown name is an error: ignoring
- * a misspelt filter or {@code dry_run} would release records that nobody meant.
+ * The named inputs of a call, from its query or its JSON body. An unknown name is an error:
+ * ignoring a misspelt filter or {@code dry_run} would release records that nobody meant.
  */
 final class Fields {
   private final JsonNode values;
@@ -20,7 +20,8 @@ final class Fields {
     this.values = values;
     for (String name : values.propertyNames()) {
       if (!known.contains(name)) {
-        throw BAD_REQUEST.because("\"" + name + "\" is not one of " + String.join(", ", known) + ".");
+        throw BAD_REQUEST.because(
+            "\"" + name + "\" is not one of " + String.join(", ", known) + ".");
       }
     }
   }
@@ -36,13 +37,14 @@ final class Fields {
   /** An empty value, as a form sends for a field left blank, counts as absent. */
   static Fields ofQuery(Map<String, List<String>> query, String... known) {
     ObjectNode values = Json.object();
-    query.forEach((name, given) -> {
-      if (given.size() > 1) {
-        given.forEach(values.putArray(name)::add);
-      } else if (!given.get(0).isEmpty()) {
-        values.put(name, given.get(0));
-      }
-    });
+    query.forEach(
+        (name, given) -> {
+          if (given.size() > 1) {
+            given.forEach(values.putArray(name)::add);
+          } else if (!given.get(0).isEmpty()) {
+            values.put(name, given.get(0));
+          }
+        });
     return new Fields(values, List.of(known));
   }
 
@@ -67,7 +69,8 @@ final class Fields {
   }
 
   long number(String name, long min, long max) {
-    long value = text(name).filter(text -> text.matches("\\d{1,18}")).map(Long::parseLong).orElse(-1L);
+    long value =
+        text(name).filter(text -> text.matches("\\d{1,18}")).map(Long::parseLong).orElse(-1L);
     if (value < min || value > max) {
       throw invalid(name, "a whole number from " + min + " to " + max);
     }

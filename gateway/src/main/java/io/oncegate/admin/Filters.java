@@ -1,13 +1,13 @@
 package io.oncegate.admin;
 
-import java.util.Map;
-import java.util.Optional;
-import io.oncegate.exchange.RecordFilter;
-import io.oncegate.core.RecordId;
-import io.oncegate.store.Store;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
 
+import io.oncegate.core.RecordId;
+import io.oncegate.exchange.RecordFilter;
+import io.oncegate.store.Store;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,7 +16,17 @@ import java.util.regex.Pattern;
 final class Filters {
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9})(ms|s|m|h|d)");
   private static final Map<String, TimeUnit> UNITS =
-      Map.of("ms", TimeUnit.MILLISECONDS, "s", TimeUnit.SECONDS, "m", TimeUnit.MINUTES, "h", TimeUnit.HOURS, "d", TimeUnit.DAYS);
+      Map.of(
+          "ms",
+          TimeUnit.MILLISECONDS,
+          "s",
+          TimeUnit.SECONDS,
+          "m",
+          TimeUnit.MINUTES,
+          "h",
+          TimeUnit.HOURS,
+          "d",
+          TimeUnit.DAYS);
   private static final Pattern CURSOR = Pattern.compile("(\\d{1,18})-([0-9a-f]{32})");
 
   private Filters() {}
@@ -40,14 +50,17 @@ final class Filters {
     if (!cursor.matches()) {
       throw Fields.invalid("cursor", "the \"next\" of an earlier page");
     }
-    return new Store.OpenEntry(RecordId.parse(cursor.group(2)).orElseThrow(), "", Long.parseLong(cursor.group(1)));
+    return new Store.OpenEntry(
+        RecordId.parse(cursor.group(2)).orElseThrow(), "", Long.parseLong(cursor.group(1)));
   }
 
   private static RecordFilter.Stage stage(String text) {
     return switch (text) {
       case "unknown" -> RecordFilter.Stage.UNKNOWN;
       case "in_flight" -> RecordFilter.Stage.IN_FLIGHT;
-      default -> throw Fields.invalid("state", "unknown or in_flight; find other records by upstream and key");
+      default ->
+          throw Fields.invalid(
+              "state", "unknown or in_flight; find other records by upstream and key");
     };
   }
 
@@ -65,12 +78,16 @@ final class Filters {
   }
 
   private static Optional<Long> millis(Fields fields, String name) {
-    return fields.text(name).map(text -> {
-      Matcher duration = DURATION.matcher(text);
-      if (!duration.matches()) {
-        throw Fields.invalid(name, "a whole number with ms, s, m, h or d, such as 90m");
-      }
-      return requireNonNull(UNITS.get(duration.group(2))).toMillis(Long.parseLong(duration.group(1)));
-    });
+    return fields
+        .text(name)
+        .map(
+            text -> {
+              Matcher duration = DURATION.matcher(text);
+              if (!duration.matches()) {
+                throw Fields.invalid(name, "a whole number with ms, s, m, h or d, such as 90m");
+              }
+              return requireNonNull(UNITS.get(duration.group(2)))
+                  .toMillis(Long.parseLong(duration.group(1)));
+            });
   }
 }

@@ -1,8 +1,6 @@
 package io.oncegate.admin;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import io.oncegate.config.Config;
-import java.net.InetSocketAddress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -10,7 +8,9 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.util.NetUtil;
+import io.oncegate.config.Config;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.security.MessageDigest;
 
 /** Keeps out callers without the token, and web pages from other origins. */
@@ -32,25 +32,33 @@ final class Guard {
   void checkHost(HttpRequest request) {
     if (listen.getAddress().isLoopbackAddress()
         && !request.headers().getAll(HttpHeaderNames.HOST).stream().allMatch(this::namesLoopback)) {
-      throw AdminProblem.FORBIDDEN.because("This listener answers only to localhost or a loopback address in Host.");
+      throw AdminProblem.FORBIDDEN.because(
+          "This listener answers only to localhost or a loopback address in Host.");
     }
   }
 
   void checkApiCall(HttpRequest request) {
     String origin = request.headers().get(HttpHeaderNames.ORIGIN);
     String host = request.headers().get(HttpHeaderNames.HOST, "");
-    if (origin != null && !origin.equalsIgnoreCase("http://" + host) && !origin.equalsIgnoreCase("https://" + host)) {
+    if (origin != null
+        && !origin.equalsIgnoreCase("http://" + host)
+        && !origin.equalsIgnoreCase("https://" + host)) {
       throw AdminProblem.FORBIDDEN.because("A page from another origin cannot use the admin API.");
     }
     if (token.length > 0 && !hasToken(request)) {
-      throw AdminProblem.UNAUTHORIZED.because("Send the admin token as Authorization: Bearer TOKEN.");
+      throw AdminProblem.UNAUTHORIZED.because(
+          "Send the admin token as Authorization: Bearer TOKEN.");
     }
   }
 
   /** A browser sends this type across origins only after a preflight, which is never granted. */
   void checkContentType(HttpRequest request) {
-    boolean reads = request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
-    if (!reads && !String.valueOf(HttpUtil.getMimeType(request)).strip().equalsIgnoreCase("application/json")) {
+    boolean reads =
+        request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
+    if (!reads
+        && !String.valueOf(HttpUtil.getMimeType(request))
+            .strip()
+            .equalsIgnoreCase("application/json")) {
       throw AdminProblem.UNSUPPORTED_MEDIA_TYPE.because("Send Content-Type: application/json.");
     }
   }
@@ -61,12 +69,15 @@ final class Guard {
       return false;
     }
     // The time taken depends only on the length of the first argument, which the caller knows.
-    return MessageDigest.isEqual(header.substring(BEARER.length()).strip().getBytes(ISO_8859_1), token);
+    return MessageDigest.isEqual(
+        header.substring(BEARER.length()).strip().getBytes(ISO_8859_1), token);
   }
 
   private boolean namesLoopback(String hostHeader) {
     String name = hostHeader.replaceFirst(":\\d+$", "");
     InetAddress literal = NetUtil.createInetAddressFromIpAddressString(name);
-    return literal == null ? name.equalsIgnoreCase("localhost") || name.equalsIgnoreCase(listen.getHostString()) : literal.isLoopbackAddress();
+    return literal == null
+        ? name.equalsIgnoreCase("localhost") || name.equalsIgnoreCase(listen.getHostString())
+        : literal.isLoopbackAddress();
   }
 }

@@ -3,7 +3,6 @@ package io.oncegate.admin;
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Headers;
 import io.oncegate.core.Response;
-
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
@@ -12,7 +11,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and writes the API's JSON. */
 final class Json {
-  private static final JsonMapper MAPPER = JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+  private static final JsonMapper MAPPER =
+      JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 
   private Json() {}
 
@@ -24,7 +24,8 @@ final class Json {
     try {
       return MAPPER.readTree(body.array());
     } catch (JacksonException e) {
-      throw AdminProblem.BAD_REQUEST.because("The body is not valid JSON: " + e.getOriginalMessage());
+      throw AdminProblem.BAD_REQUEST.because(
+          "The body is not valid JSON: " + e.getOriginalMessage());
     }
   }
 

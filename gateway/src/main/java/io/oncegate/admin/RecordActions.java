@@ -1,16 +1,15 @@
 package io.oncegate.admin;
 
-import io.oncegate.core.Headers;
-import java.util.List;
-import io.oncegate.exchange.OperatorDesk;
-import java.util.Optional;
-import io.oncegate.core.Response;
-import io.oncegate.exchange.Sighting;
-
 import io.oncegate.admin.Endpoint.Call;
+import io.oncegate.core.Headers;
+import io.oncegate.core.Response;
+import io.oncegate.exchange.OperatorDesk;
 import io.oncegate.exchange.OperatorDesk.Operator;
 import io.oncegate.exchange.OperatorDesk.Result;
+import io.oncegate.exchange.Sighting;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -27,9 +26,12 @@ final class RecordActions {
   }
 
   void resolve(Call call, Responder responder) {
-    Fields fields = Fields.ofBody(call.body(), "status", "headers", "body", "reason", "revision", "actor");
+    Fields fields =
+        Fields.ofBody(call.body(), "status", "headers", "body", "reason", "revision", "actor");
     Operator by = operator(fields, responder);
-    responder.send(answer(desk.resolve(RecordQueries.id(call), revision(fields), Resolution.read(fields), by)));
+    responder.send(
+        answer(
+            desk.resolve(RecordQueries.id(call), revision(fields), Resolution.read(fields), by)));
   }
 
   void release(Call call, Responder responder) {
@@ -39,9 +41,19 @@ final class RecordActions {
   }
 
   void releaseAll(Call call, Responder responder) {
-    Fields fields = Fields.ofBody(call.body(), "upstream", "status", "older_than", "newer_than", "reason", "actor", "dry_run");
+    Fields fields =
+        Fields.ofBody(
+            call.body(),
+            "upstream",
+            "status",
+            "older_than",
+            "newer_than",
+            "reason",
+            "actor",
+            "dry_run");
     boolean dryRun = fields.flag("dry_run");
-    if (!dryRun && Stream.of("upstream", "status", "older_than", "newer_than").noneMatch(fields::has)) {
+    if (!dryRun
+        && Stream.of("upstream", "status", "older_than", "newer_than").noneMatch(fields::has)) {
       throw AdminProblem.BAD_REQUEST.because(
           "Give at least one of upstream, status, older_than and newer_than. To release every unknown record, set older_than to 0s.");
     }
@@ -66,7 +78,8 @@ final class RecordActions {
   private static Response answer(Optional<Result> found) {
     Result result = found.orElseThrow(RecordQueries::noSuchRecord);
     return switch (result.effect()) {
-      case RESOLVED, RELEASED, WOULD_RELEASE -> Json.ok(RecordJson.full((Sighting.Seen) result.sighting()));
+      case RESOLVED, RELEASED, WOULD_RELEASE ->
+          Json.ok(RecordJson.full((Sighting.Seen) result.sighting()));
       case REFUSED -> AdminProblem.CONFLICT.response(result.detail());
       case FAILED, UNCONFIRMED -> AdminProblem.STORE_UNAVAILABLE.response(result.detail());
     };
@@ -80,7 +93,9 @@ final class RecordActions {
   private static Operator operator(Fields fields, Responder responder) {
     String reason = fields.text("reason").orElse("").strip();
     if (reason.isEmpty() || reason.length() > MAX_REASON_CHARS) {
-      throw Fields.invalid("reason", "from 1 to " + MAX_REASON_CHARS + " characters that say what you found at the provider");
+      throw Fields.invalid(
+          "reason",
+          "from 1 to " + MAX_REASON_CHARS + " characters that say what you found at the provider");
     }
     String actor = fields.node("actor").stringValue("").strip();
     if (actor.length() > MAX_ACTOR_CHARS) {

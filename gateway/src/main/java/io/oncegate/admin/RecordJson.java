@@ -1,18 +1,17 @@
 package io.oncegate.admin;
 
 import io.oncegate.core.Headers;
-import java.time.Instant;
 import io.oncegate.core.KeyRecord;
-import java.util.Locale;
 import io.oncegate.core.OperatorRules;
 import io.oncegate.core.Response;
-import io.oncegate.exchange.Sighting;
 import io.oncegate.core.State;
 import io.oncegate.core.Step;
 import io.oncegate.core.Subject;
-import java.util.concurrent.TimeUnit;
-
+import io.oncegate.exchange.Sighting;
 import io.oncegate.exchange.Sighting.Seen;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,20 +29,28 @@ final class RecordJson {
         .put("generation", record.origin().generation())
         .put("provider_key", record.origin().providerKey())
         .put("first_claimed_at", time(record.origin().firstClaimAt()))
-        .put("unknown_since", state instanceof State.Unknown doubt ? time(doubt.unknownFrom()) : null)
+        .put(
+            "unknown_since",
+            state instanceof State.Unknown doubt ? time(doubt.unknownFrom()) : null)
         .put("age_seconds", TimeUnit.MILLISECONDS.toSeconds(seen.ageMillis()))
-        .put("release_after", state instanceof State.Unknown doubt ? time(OperatorRules.releaseAfter(record, doubt)) : null)
+        .put(
+            "release_after",
+            state instanceof State.Unknown doubt
+                ? time(OperatorRules.releaseAfter(record, doubt))
+                : null)
         .put("expires_at", state instanceof State.Closed closed ? time(closed.expiresAt()) : null)
         .put("kept_status", kept == null ? null : Integer.valueOf(kept.status()));
   }
 
   static ObjectNode full(Seen seen) {
     ObjectNode json = summary(seen);
-    Response response = seen.state() instanceof State.Completed completed ? completed.response() : seen.kept();
+    Response response =
+        seen.state() instanceof State.Completed completed ? completed.response() : seen.kept();
     json.set("response", response == null ? json.nullNode() : response(response));
     ArrayNode history = json.putArray("history");
     for (Step step : seen.record().historyAt(seen.now())) {
-      history.addObject()
+      history
+          .addObject()
           .put("at", time(step.at()))
           .put("event", step.kind().name().toLowerCase(Locale.ROOT))
           .put("status", step.status() == 0 ? null : Integer.valueOf(step.status()))
@@ -56,10 +63,16 @@ final class RecordJson {
   /** What is needed to find a record again, or to put its job back in a queue. */
   static ObjectNode names(Sighting sighting) {
     if (sighting instanceof Sighting.Unreadable unreadable) {
-      return Json.object().put("id", unreadable.id().toString()).put("upstream", unreadable.upstream());
+      return Json.object()
+          .put("id", unreadable.id().toString())
+          .put("upstream", unreadable.upstream());
     }
     Subject subject = ((Seen) sighting).record().subject();
-    ObjectNode json = Json.object().put("id", subject.id().toString()).put("upstream", subject.upstream()).put("key", subject.key());
+    ObjectNode json =
+        Json.object()
+            .put("id", subject.id().toString())
+            .put("upstream", subject.upstream())
+            .put("key", subject.key());
     subject.scope().forEach(json.putArray("scope")::add);
     return json;
   }

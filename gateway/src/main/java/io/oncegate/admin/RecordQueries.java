@@ -1,22 +1,21 @@
 package io.oncegate.admin;
 
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.oncegate.exchange.OperatorDesk;
-import io.oncegate.exchange.RecordFilter;
+import io.oncegate.admin.Endpoint.Call;
+import io.oncegate.config.Upstream;
 import io.oncegate.core.RecordId;
 import io.oncegate.core.Response;
-import java.util.Set;
+import io.oncegate.exchange.OperatorDesk;
+import io.oncegate.exchange.RecordFilter;
 import io.oncegate.exchange.Sighting;
-import io.oncegate.store.Store;
-import io.oncegate.config.Upstream;
-
-import io.oncegate.admin.Endpoint.Call;
 import io.oncegate.exchange.Sighting.Seen;
 import io.oncegate.identity.RecordIds;
+import io.oncegate.store.Store;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -34,7 +33,10 @@ final class RecordQueries {
   RecordQueries(OperatorDesk desk, List<Upstream> upstreams) {
     this.desk = desk;
     this.unscopedUpstreams =
-        upstreams.stream().filter(RecordQueries::isUnscoped).map(Upstream::name).collect(Collectors.toUnmodifiableSet());
+        upstreams.stream()
+            .filter(RecordQueries::isUnscoped)
+            .map(Upstream::name)
+            .collect(Collectors.toUnmodifiableSet());
   }
 
   Response show(Call call) {
@@ -45,15 +47,28 @@ final class RecordQueries {
     if (call.query().getOrDefault("key", List.of()).stream().anyMatch(key -> !key.isEmpty())) {
       return find(call);
     }
-    Fields fields = Fields.ofQuery(call.query(), "state", "upstream", "status", "older_than", "newer_than", "limit", "cursor");
-    int limit = fields.has("limit") ? (int) fields.number("limit", 1, MAX_PAGE_RECORDS) : DEFAULT_PAGE_RECORDS;
+    Fields fields =
+        Fields.ofQuery(
+            call.query(),
+            "state",
+            "upstream",
+            "status",
+            "older_than",
+            "newer_than",
+            "limit",
+            "cursor");
+    int limit =
+        fields.has("limit")
+            ? (int) fields.number("limit", 1, MAX_PAGE_RECORDS)
+            : DEFAULT_PAGE_RECORDS;
     Page page = new Page(RecordJson::summary);
     return page.end(desk.list(Filters.read(fields), cursor(fields), limit, page::add));
   }
 
   private Response find(Call call) {
     Fields fields = Fields.ofQuery(call.query(), "upstream", "key", "scope", "cursor");
-    String upstream = fields.text("upstream").orElseThrow(() -> Fields.invalid("upstream", "given with a key"));
+    String upstream =
+        fields.text("upstream").orElseThrow(() -> Fields.invalid("upstream", "given with a key"));
     String key = fields.text("key").orElseThrow();
     List<String> scope = call.query().getOrDefault("scope", List.of());
     Page page = new Page(RecordJson::full);
@@ -65,11 +80,16 @@ final class RecordQueries {
       return page.end(null);
     }
     // Scope values are hashed into the id. Without them, only the open records can be searched.
-    return page.end(desk.list(RecordFilter.ofKey(upstream, key), cursor(fields), KEY_PAGE_RECORDS, sighting -> {
-      if (!(sighting instanceof Seen seen && seen.record().id().equals(exact))) {
-        page.add(sighting);
-      }
-    }));
+    return page.end(
+        desk.list(
+            RecordFilter.ofKey(upstream, key),
+            cursor(fields),
+            KEY_PAGE_RECORDS,
+            sighting -> {
+              if (!(sighting instanceof Seen seen && seen.record().id().equals(exact))) {
+                page.add(sighting);
+              }
+            }));
   }
 
   static RecordId id(Call call) {
@@ -86,7 +106,7 @@ final class RecordQueries {
 
   private static boolean isUnscoped(Upstream upstream) {
     return Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback()))
-        .allMatch(route -> route.identity().scope().isEmpty());
+        .allMatch(route -> !route.scoped());
   }
 
   /** The envelope around a list of records. */
@@ -103,7 +123,8 @@ final class RecordQueries {
       if (sighting instanceof Seen seen) {
         records.add(view.apply(seen));
       } else if (sighting instanceof Sighting.Unreadable unreadable) {
-        json.withArrayProperty("unreadable").add(RecordJson.names(unreadable).put("detail", unreadable.cause()));
+        json.withArrayProperty("unreadable")
+            .add(RecordJson.names(unreadable).put("detail", unreadable.cause()));
       }
     }
 

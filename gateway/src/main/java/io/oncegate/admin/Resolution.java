@@ -1,14 +1,14 @@
 package io.oncegate.admin;
 
+import static io.oncegate.admin.AdminProblem.BAD_REQUEST;
+
+import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Headers;
+import io.oncegate.core.Response;
 import java.util.List;
 import java.util.Locale;
-import io.oncegate.core.Response;
 import java.util.Set;
-
-import static io.oncegate.admin.AdminProblem.BAD_REQUEST;
-import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the answer that an operator records. It can never be changed, so it must be replayable. */
@@ -18,7 +18,16 @@ final class Resolution {
 
   /** These would describe a connection or an encoding that a replay of this text does not have. */
   private static final Set<String> FRAMING_HEADERS =
-      Set.of("connection", "content-encoding", "content-length", "keep-alive", "proxy-connection", "te", "trailer", "transfer-encoding", "upgrade");
+      Set.of(
+          "connection",
+          "content-encoding",
+          "content-length",
+          "keep-alive",
+          "proxy-connection",
+          "te",
+          "trailer",
+          "transfer-encoding",
+          "upgrade");
 
   private Resolution() {}
 
@@ -31,18 +40,28 @@ final class Resolution {
     if (!body.isEmpty() && BODILESS_STATUSES.contains(status)) {
       throw BAD_REQUEST.because("A " + status + " response cannot have a body.");
     }
-    return new Response(status, fields.has("headers") ? headers(fields.node("headers")) : Headers.NONE, Bytes.utf8(body));
+    return new Response(
+        status,
+        fields.has("headers") ? headers(fields.node("headers")) : Headers.NONE,
+        Bytes.utf8(body));
   }
 
   private static Headers headers(JsonNode given) {
     if (!given.isObject()) {
       throw Fields.invalid("headers", "an object of names and values");
     }
-    List<Headers.Field> fields = given.properties().stream().map(header -> field(header.getKey(), header.getValue())).toList();
-    if (fields.stream().mapToInt(field -> field.name().length() + field.value().length()).sum() > MAX_HEADER_CHARS) {
+    List<Headers.Field> fields =
+        given.properties().stream()
+            .map(header -> field(header.getKey(), header.getValue()))
+            .toList();
+    if (fields.stream().mapToInt(field -> field.name().length() + field.value().length()).sum()
+        > MAX_HEADER_CHARS) {
       throw Fields.invalid("headers", "at most " + MAX_HEADER_CHARS + " characters in all");
     }
-    return new Headers(fields.stream().filter(field -> !FRAMING_HEADERS.contains(field.name().toLowerCase(Locale.ROOT))).toList());
+    return new Headers(
+        fields.stream()
+            .filter(field -> !FRAMING_HEADERS.contains(field.name().toLowerCase(Locale.ROOT)))
+            .toList());
   }
 
   private static Headers.Field field(String name, JsonNode value) {

@@ -1,14 +1,5 @@
 package io.oncegate.admin;
 
-import java.util.function.Consumer;
-import io.oncegate.core.Headers;
-import java.net.InetSocketAddress;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.oncegate.core.Response;
-import io.oncegate.exchange.StoreUnavailableException;
-import java.util.concurrent.TimeUnit;
-
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -21,7 +12,15 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.NetUtil;
+import io.oncegate.core.Headers;
+import io.oncegate.core.Response;
+import io.oncegate.exchange.StoreUnavailableException;
+import java.net.InetSocketAddress;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes the answer to one request. One thread uses it at a time, and that may be any thread. */
 final class Responder {
@@ -30,7 +29,8 @@ final class Responder {
   private static final Headers ALWAYS =
       Headers.of(
           "Cache-Control", "no-store",
-          "Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'",
+          "Content-Security-Policy",
+              "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'",
           "Cross-Origin-Resource-Policy", "same-origin",
           "X-Content-Type-Options", "nosniff",
           "X-Frame-Options", "DENY");
@@ -45,12 +45,17 @@ final class Responder {
   }
 
   String peer() {
-    return channel.remoteAddress() instanceof InetSocketAddress peer ? NetUtil.toAddressString(peer.getAddress()) : "";
+    return channel.remoteAddress() instanceof InetSocketAddress peer
+        ? NetUtil.toAddressString(peer.getAddress())
+        : "";
   }
 
   void send(Response response) {
     HttpResponse message =
-        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(response.status()), Unpooled.wrappedBuffer(response.body().array()));
+        new DefaultFullHttpResponse(
+            HttpVersion.HTTP_1_1,
+            HttpResponseStatus.valueOf(response.status()),
+            Unpooled.wrappedBuffer(response.body().array()));
     HttpUtil.setContentLength(message, response.body().size());
     begin(message, response.headers());
     onLastWrite.accept(channel.writeAndFlush(message));
@@ -81,7 +86,9 @@ final class Responder {
       send(AdminProblem.STORE_UNAVAILABLE.response(String.valueOf(failure.getMessage())));
     } else {
       LOG.error("An admin call failed", failure);
-      send(AdminProblem.INTERNAL_ERROR.response("The call failed. The gateway's log has the cause."));
+      send(
+          AdminProblem.INTERNAL_ERROR.response(
+              "The call failed. The gateway's log has the cause."));
     }
   }
 
@@ -102,8 +109,10 @@ final class Responder {
     /** Returns once the socket has taken the bytes; throws if the client left or does not read. */
     void write(byte[] bytes) {
       writeHead();
-      ChannelFuture written = channel.writeAndFlush(new DefaultHttpContent(Unpooled.wrappedBuffer(bytes)));
-      if (!written.awaitUninterruptibly(STREAM_STALL_SECONDS, TimeUnit.SECONDS) || !written.isSuccess()) {
+      ChannelFuture written =
+          channel.writeAndFlush(new DefaultHttpContent(Unpooled.wrappedBuffer(bytes)));
+      if (!written.awaitUninterruptibly(STREAM_STALL_SECONDS, TimeUnit.SECONDS)
+          || !written.isSuccess()) {
         throw new IllegalStateException("the client stopped reading");
       }
     }

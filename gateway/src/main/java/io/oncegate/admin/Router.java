@@ -1,13 +1,5 @@
 package io.oncegate.admin;
 
-import java.util.ArrayList;
-import io.oncegate.core.Bytes;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.oncegate.core.Response;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBufUtil;
@@ -15,7 +7,15 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.oncegate.admin.Endpoint.Call;
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Response;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a request and hands it to the route that matches. */
 final class Router {
@@ -67,21 +67,28 @@ final class Router {
     List<String> path = segments(target.path());
     List<Entry> atPath = entries.stream().filter(entry -> entry.matches(path)).toList();
     String method = request.method().equals(HttpMethod.HEAD) ? "GET" : request.method().name();
-    Optional<Entry> entry = atPath.stream().filter(each -> each.method().equals(method)).findFirst();
+    Optional<Entry> entry =
+        atPath.stream().filter(each -> each.method().equals(method)).findFirst();
     if (entry.isEmpty()) {
       responder.send(noRoute(atPath));
       return;
     }
     guard.checkContentType(request);
     Bytes body = Bytes.wrap(ByteBufUtil.getBytes(request.content()));
-    entry.get().action().run(new Call(requireNonNull(entry.get().parameters(path)), target.parameters(), body), responder);
+    entry
+        .get()
+        .action()
+        .run(
+            new Call(requireNonNull(entry.get().parameters(path)), target.parameters(), body),
+            responder);
   }
 
   private static Response noRoute(List<Entry> atPath) {
     if (atPath.isEmpty()) {
       return AdminProblem.NOT_FOUND.response("The admin listener has nothing at this path.");
     }
-    String allowed = atPath.stream().map(Entry::method).distinct().collect(Collectors.joining(", "));
+    String allowed =
+        atPath.stream().map(Entry::method).distinct().collect(Collectors.joining(", "));
     Response problem = AdminProblem.METHOD_NOT_ALLOWED.response("This path takes " + allowed + ".");
     return new Response(problem.status(), problem.headers().with("Allow", allowed), problem.body());
   }

@@ -1,25 +1,25 @@
 package io.oncegate.admin;
 
-import io.oncegate.store.Backend;
-import java.util.function.BooleanSupplier;
-import io.oncegate.core.Bytes;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
-import io.oncegate.core.Headers;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import io.oncegate.core.Response;
-import java.util.Set;
-import java.io.UncheckedIOException;
+import io.oncegate.config.Route;
 import io.oncegate.config.Upstream;
-
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Headers;
+import io.oncegate.core.Response;
+import io.oncegate.store.Backend;
 import io.prometheus.client.Collector.MetricFamilySamples.Sample;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.exporter.common.TextFormat;
+import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -41,7 +41,12 @@ final class Status {
   private final BooleanSupplier draining;
   private final boolean demo;
 
-  Status(List<Upstream> upstreams, Backend backend, CollectorRegistry registry, BooleanSupplier draining, boolean demo) {
+  Status(
+      List<Upstream> upstreams,
+      Backend backend,
+      CollectorRegistry registry,
+      BooleanSupplier draining,
+      boolean demo) {
     this.upstreams = upstreams;
     this.backend = backend;
     this.registry = registry;
@@ -57,7 +62,9 @@ final class Status {
     if (draining.getAsBoolean()) {
       return AdminProblem.DRAINING.response("The gateway is shutting down.");
     }
-    return backend.usable() ? text("text/plain", "ready\n") : AdminProblem.STORE_UNAVAILABLE.response("The record store cannot be used.");
+    return backend.usable()
+        ? text("text/plain", "ready\n")
+        : AdminProblem.STORE_UNAVAILABLE.response("The record store cannot be used.");
   }
 
   /** May wait briefly for the store. */
@@ -76,30 +83,44 @@ final class Status {
     ObjectNode json = Json.object();
     ArrayNode list = json.putArray("upstreams");
     Map<String, ObjectNode> byName = new HashMap<>();
-    upstreams.forEach(upstream -> byName.put(upstream.name(), describe(upstream, list.addObject())));
-    samples().forEach(sample -> {
-      ObjectNode upstream = byName.get(label(sample, "upstream"));
-      if (upstream != null) {
-        add(sample, upstream);
-      }
-    });
-    json.putObject("store").put("description", backend.description()).put("usable", backend.usable());
+    upstreams.forEach(
+        upstream -> byName.put(upstream.name(), describe(upstream, list.addObject())));
+    samples()
+        .forEach(
+            sample -> {
+              ObjectNode upstream = byName.get(label(sample, "upstream"));
+              if (upstream != null) {
+                add(sample, upstream);
+              }
+            });
+    json.putObject("store")
+        .put("description", backend.description())
+        .put("usable", backend.usable());
     return Json.ok(json.put("demo", demo));
   }
 
   private Stream<Sample> samples() {
     Set<String> names = new HashSet<>(FIELD_OF_METRIC.keySet());
     names.addAll(List.of(REQUESTS, BREAKER));
-    return Collections.list(registry.filteredMetricFamilySamples(names)).stream().flatMap(family -> family.samples.stream());
+    return Collections.list(registry.filteredMetricFamilySamples(names)).stream()
+        .flatMap(family -> family.samples.stream());
   }
 
   /** A count stays null while the store cannot give it. */
   private static ObjectNode describe(Upstream upstream, ObjectNode json) {
-    // Listed routes often override the upstream's default, which then says little about its traffic.
-    List<Route> routes = upstream.routes().stream().filter(route -> route.mode() != Route.Mode.OFF).toList();
-    List<String> policies = (routes.isEmpty() ? List.of(upstream.fallback()) : routes).stream()
-        .map(route -> route.policy().onUnknown().name().toLowerCase(Locale.ROOT)).distinct().toList();
-    json.put("name", upstream.name()).put("on_unknown", String.join(", ", policies)).putObject("requests");
+    // Listed routes often override the upstream's default, which then says little about its
+    // traffic.
+    List<Route> routes =
+        upstream.routes().stream().filter(route -> route.mode() != Route.Mode.OFF).toList();
+    List<String> policies =
+        (routes.isEmpty() ? List.of(upstream.fallback()) : routes)
+            .stream()
+                .map(route -> route.policy().onUnknown().name().toLowerCase(Locale.ROOT))
+                .distinct()
+                .toList();
+    json.put("name", upstream.name())
+        .put("on_unknown", String.join(", ", policies))
+        .putObject("requests");
     FIELD_OF_METRIC.values().stream().sorted().forEach(json::putNull);
     return json;
   }

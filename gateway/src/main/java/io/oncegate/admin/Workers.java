@@ -1,13 +1,12 @@
 package io.oncegate.admin;
 
-import java.util.function.Function;
-import io.oncegate.core.Response;
-import java.util.concurrent.TimeUnit;
-
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.oncegate.core.Response;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Threads for admin calls that wait or compute, which keeps them off the proxy's event loops. */
 final class Workers implements AutoCloseable {
@@ -18,8 +17,14 @@ final class Workers implements AutoCloseable {
   private final ThreadPoolExecutor pool;
 
   Workers(String name, int threads) {
-    pool = new ThreadPoolExecutor(threads, threads, IDLE_SECONDS, TimeUnit.SECONDS,
-        new ArrayBlockingQueue<>(MAX_WAITING_CALLS), new DefaultThreadFactory(name, true));
+    pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(MAX_WAITING_CALLS),
+            new DefaultThreadFactory(name, true));
     pool.allowCoreThreadTimeOut(true);
   }
 
@@ -32,7 +37,9 @@ final class Workers implements AutoCloseable {
       try {
         pool.execute(() -> responder.attempt(() -> action.run(call, responder)));
       } catch (RejectedExecutionException e) {
-        responder.send(AdminProblem.OVERLOADED.response("Too many admin calls are waiting, and this one was not started. Try again."));
+        responder.send(
+            AdminProblem.OVERLOADED.response(
+                "Too many admin calls are waiting, and this one was not started. Try again."));
       }
     };
   }

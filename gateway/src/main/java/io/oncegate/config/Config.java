@@ -1,15 +1,44 @@
 package io.oncegate.config;
 
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A whole, valid configuration.
  *
+ * @param tls set if the proxy listeners speak TLS
  * @param warnings settings that are legal but odd, each with its file and line
  */
 public record Config(
-    InetSocketAddress listen, Admin admin, StoreSettings store, List<Upstream> upstreams, List<String> warnings) {
+    InetSocketAddress listen,
+    @Nullable Tls tls,
+    Server server,
+    Admin admin,
+    Log log,
+    StoreSettings store,
+    List<Upstream> upstreams,
+    List<String> warnings) {
+  /** PEM files: the listeners' certificate and, if callers must show one, who may issue it. */
+  public record Tls(Path cert, Path key, @Nullable Path clientCa) {}
+
+  /**
+   * The limits of the whole process.
+   *
+   * @param threads event loops; 0 leaves the number to the gateway
+   * @param bodyMemoryBytes the budget for all buffered bodies; 0 for a quarter of the heap
+   * @param requestTimeoutMillis how long a caller may take to send a request or read a response
+   * @param idleTimeoutMillis how long a caller's connection may stay open without a request
+   */
+  public record Server(
+      int threads,
+      int maxConnections,
+      long bodyMemoryBytes,
+      long requestTimeoutMillis,
+      long idleTimeoutMillis) {
+    public static final Server DEFAULT = new Server(0, 20_000, 0, 60_000, 620_000);
+  }
 
   /** The admin listener. An empty token means none. */
   public record Admin(InetSocketAddress listen, String token) {
@@ -17,5 +46,10 @@ public record Config(
     public String toString() {
       return listen.toString();
     }
+  }
+
+  /** Whether logs are JSON lines rather than text, and whether there is an access log. */
+  public record Log(boolean json, boolean access) {
+    public static final Log DEFAULT = new Log(false, true);
   }
 }

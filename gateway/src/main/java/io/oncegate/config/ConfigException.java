@@ -1,6 +1,5 @@
 package io.oncegate.config;
 
-
 /** A configuration that cannot be used. The message, "file:line: cause", is ready to show. */
 public final class ConfigException extends Exception {
   private static final long serialVersionUID = 1;

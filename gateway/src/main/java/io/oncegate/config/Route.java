@@ -3,7 +3,6 @@ package io.oncegate.config;
 import io.oncegate.core.Policy;
 import java.util.Set;
 
-
 /**
  * The settings for one kind of request, with every layer of the configuration applied.
  *
@@ -12,13 +11,21 @@ import java.util.Set;
  * @param inFlightStatus the status of the {@code in_flight} problem
  */
 public record Route(
-    String name, RoutePattern pattern, Mode mode, Set<String> methods, Policy policy, int inFlightStatus) {
+    String name,
+    RoutePattern pattern,
+    Mode mode,
+    Set<String> methods,
+    Policy policy,
+    int inFlightStatus,
+    ErrorStyle errors,
+    boolean scoped) {
   /** The name of the route of requests that match no listed route. */
   public static final String DEFAULT_NAME = "default";
 
-  /** Whether the route's requests are protected or stream through. */
+  /** Whether the route's requests are protected, only counted, or stream through. */
   public enum Mode {
     ENFORCE,
+    OBSERVE,
     OFF
   }
 }

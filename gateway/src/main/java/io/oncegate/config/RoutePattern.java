@@ -6,12 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code match} of a route, such as {@code POST /accounts/{id}/payments}.
@@ -25,7 +24,20 @@ public final class RoutePattern {
 
   /** A closed list, because a misspelt method would leave its requests unprotected in silence. */
   private static final List<String> METHODS =
-      List.of("POST", "PUT", "PATCH", "DELETE", "GET", "HEAD", "OPTIONS", "QUERY", "COPY", "MOVE", "MERGE", "MKCOL", "PROPPATCH");
+      List.of(
+          "POST",
+          "PUT",
+          "PATCH",
+          "DELETE",
+          "GET",
+          "HEAD",
+          "OPTIONS",
+          "QUERY",
+          "COPY",
+          "MOVE",
+          "MERGE",
+          "MKCOL",
+          "PROPPATCH");
 
   private static final Pattern SYNTAX = Pattern.compile("(\\S+)\\s+(/\\S*)");
 
@@ -42,16 +54,21 @@ public final class RoutePattern {
   static RoutePattern parse(String text) {
     Matcher parts = SYNTAX.matcher(text.strip());
     if (!parts.matches()) {
-      throw new IllegalArgumentException("expected one method and a path, such as POST /payments/{id}");
+      throw new IllegalArgumentException(
+          "expected one method and a path, such as POST /payments/{id}");
     }
     String path = parts.group(2);
     if (path.contains("?") || path.contains("#") || path.contains(";")) {
-      throw new IllegalArgumentException("a route matches the path alone; leave out ?, # or ; and what follows");
+      throw new IllegalArgumentException(
+          "a route matches the path alone; leave out ?, # or ; and what follows");
     }
     boolean openEnded = path.endsWith("/**");
     List<SegmentPattern> segments =
-        split(openEnded ? path.substring(0, path.length() - 2) : path).stream().map(SegmentPattern::parse).toList();
-    List<String> params = segments.stream().map(SegmentPattern::param).filter(Objects::nonNull).toList();
+        split(openEnded ? path.substring(0, path.length() - 2) : path).stream()
+            .map(SegmentPattern::parse)
+            .toList();
+    List<String> params =
+        segments.stream().map(SegmentPattern::param).filter(Objects::nonNull).toList();
     if (Set.copyOf(params).size() < params.size()) {
       throw new IllegalArgumentException("each {parameter} needs a name of its own");
     }
@@ -62,7 +79,8 @@ public final class RoutePattern {
   static String method(String text) {
     String method = text.toUpperCase(Locale.ROOT);
     if (!METHODS.contains(method)) {
-      throw new IllegalArgumentException("\"" + text + "\" is not a method; use one of " + String.join(", ", METHODS));
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a method; use one of " + String.join(", ", METHODS));
     }
     return method;
   }
@@ -119,13 +137,19 @@ public final class RoutePattern {
   /** Whether the pattern begins with the literal segments of a path other than the root. */
   boolean startsWith(String path) {
     List<String> literals = split(path);
-    List<String> own = segments.stream().takeWhile(segment -> !segment.variable()).map(SegmentPattern::prefix).toList();
+    List<String> own =
+        segments.stream()
+            .takeWhile(segment -> !segment.variable())
+            .map(SegmentPattern::prefix)
+            .toList();
     return !literals.isEmpty() && Collections.indexOfSubList(own, literals) == 0;
   }
 
   /** Whether every request that the other matches is matched by this one. */
   boolean covers(RoutePattern other) {
-    if (!Objects.equals(method, other.method) || !fits(other.segments.size()) || (other.openEnded && !openEnded)) {
+    if (!Objects.equals(method, other.method)
+        || !fits(other.segments.size())
+        || (other.openEnded && !openEnded)) {
       return false;
     }
     for (int i = 0; i < segments.size(); i++) {

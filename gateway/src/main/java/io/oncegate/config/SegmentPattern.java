@@ -1,11 +1,11 @@
 package io.oncegate.config;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One segment of a route's path: a literal, or a variable part between two literals.
@@ -13,22 +13,27 @@ import java.util.regex.Pattern;
  * @param param the name of the variable part; null for a literal and for {@code *}
  */
 record SegmentPattern(String prefix, boolean variable, @Nullable String param, String suffix) {
-  private static final Pattern SYNTAX = Pattern.compile("([^{}*]*)(?:(\\*|\\{([\\w-]+)})([^{}*]*))?");
+  private static final Pattern SYNTAX =
+      Pattern.compile("([^{}*]*)(?:(\\*|\\{([\\w-]+)})([^{}*]*))?");
 
   static SegmentPattern parse(String text) {
     Matcher parts = SYNTAX.matcher(text);
     if (!parts.matches()) {
       throw new IllegalArgumentException(
-          "the segment \"" + text + "\" may hold one {name} or one *, and ** stands only at the end");
+          "the segment \""
+              + text
+              + "\" may hold one {name} or one *, and ** stands only at the end");
     }
     if (text.equals(".") || text.equals("..")) {
       throw new IllegalArgumentException("a path cannot hold the segment \"" + text + "\"");
     }
     if (text.startsWith(":") && parts.group(2) == null) {
-      throw new IllegalArgumentException("write a parameter as {" + text.substring(1) + "}, not " + text);
+      throw new IllegalArgumentException(
+          "write a parameter as {" + text.substring(1) + "}, not " + text);
     }
     boolean variable = parts.group(2) != null;
-    return new SegmentPattern(decode(parts.group(1)), variable, parts.group(3), variable ? decode(parts.group(4)) : "");
+    return new SegmentPattern(
+        decode(parts.group(1)), variable, parts.group(3), variable ? decode(parts.group(4)) : "");
   }
 
   private static String decode(String literal) {
@@ -62,7 +67,9 @@ record SegmentPattern(String prefix, boolean variable, @Nullable String param, S
     if (!other.variable) {
       return match(other.prefix) != null;
     }
-    return variable && holds(other.prefix, 0, prefix) && holds(other.suffix, other.suffix.length() - suffix.length(), suffix);
+    return variable
+        && holds(other.prefix, 0, prefix)
+        && holds(other.suffix, other.suffix.length() - suffix.length(), suffix);
   }
 
   /** Unlike {@link String#regionMatches}, folds ASCII letters only. */

@@ -1,20 +1,45 @@
 package io.oncegate.config;
 
+import io.oncegate.core.Bytes;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Where records are kept. */
 public sealed interface StoreSettings {
   long timeoutMillis();
 
-  /** The embedded store, in a directory. */
-  record Embedded(Path path, long timeoutMillis) implements StoreSettings {}
+  /** AES-256 keys, of which the first writes and all read; empty for no encryption. */
+  List<Bytes> encryptionKeys();
 
-  /** Redis. */
-  record Redis(String url, long timeoutMillis) implements StoreSettings {
+  /** The embedded store, in a directory. */
+  record Embedded(Path path, long timeoutMillis, List<Bytes> encryptionKeys)
+      implements StoreSettings {}
+
+  /**
+   * Redis.
+   *
+   * @param url redis, rediss, redis-sentinel or rediss-sentinel; a Sentinel's or a Cluster's may
+   *     list several hosts, separated by commas
+   * @param allowEviction whether to start although Redis may evict records
+   */
+  record Redis(
+      String url,
+      boolean cluster,
+      Upstream.Tls tls,
+      Acks acks,
+      boolean allowEviction,
+      long timeoutMillis,
+      List<Bytes> encryptionKeys)
+      implements StoreSettings {
     /** Leaves out the URL, which may hold a password. */
     @Override
     public String toString() {
       return "Redis";
     }
+  }
+
+  /** What a claim waits for before its request is sent: replicas, and the append-only file. */
+  record Acks(int replicas, boolean fsync) {
+    public static final Acks NONE = new Acks(0, false);
   }
 }

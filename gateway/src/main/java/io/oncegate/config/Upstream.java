@@ -1,24 +1,36 @@
 package io.oncegate.config;
 
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.net.URI;
 
 /**
  * One provider.
  *
  * @param url http or https, with a host; its path has no trailing slash
  * @param listen its own port, where it is served with no prefix
+ * @param hosts lower-case names by which a Host header chooses it, with no prefix
+ * @param preserveHost whether the provider gets the caller's Host rather than the URL's
+ * @param proxy the HTTP proxy through which it is reached
  * @param routes the listed routes, in the order in which they are tried
  * @param fallback the route of every request that no listed route matches
  */
 public record Upstream(
-    String name, URI url, @Nullable InetSocketAddress listen, Tls tls, Breaker breaker,
-    List<Route> routes, Route fallback) {
+    String name,
+    URI url,
+    @Nullable InetSocketAddress listen,
+    List<String> hosts,
+    boolean preserveHost,
+    @Nullable URI proxy,
+    Tls tls,
+    Breaker breaker,
+    Capacity capacity,
+    List<Route> routes,
+    Route fallback) {
 
   /**
    * The first route that matches a request.
@@ -30,15 +42,22 @@ public record Upstream(
     for (Route route : routes) {
       Map<String, String> params = route.pattern().match(upperCase, segments);
       if (params != null) {
-        return new RouteMatch(route, params, route.mode() == Route.Mode.ENFORCE);
+        return new RouteMatch(route, params, route.mode() != Route.Mode.OFF);
       }
     }
-    boolean protects = fallback.mode() == Route.Mode.ENFORCE && fallback.methods().contains(upperCase);
+    boolean protects = fallback.mode() != Route.Mode.OFF && fallback.methods().contains(upperCase);
     return new RouteMatch(fallback, Map.of(), protects);
   }
 
   /** PEM files: the authorities to trust instead of the JDK's, and a client certificate. */
-  public record Tls(@Nullable Path ca, @Nullable Path cert, @Nullable Path key) {}
+  public record Tls(@Nullable Path ca, @Nullable Path cert, @Nullable Path key) {
+    public static final Tls DEFAULT = new Tls(null, null, null);
+  }
+
+  /** What one instance allows: connections to the provider, calls under way, waiting duplicates. */
+  public record Capacity(int connections, int inFlight, int waiters) {
+    public static final Capacity DEFAULT = new Capacity(8_192, 10_000, 10_000);
+  }
 
   /** After this many unknown outcomes in a row no new key is claimed; 0 means never. */
   public record Breaker(int after, long cooldownMillis) {}

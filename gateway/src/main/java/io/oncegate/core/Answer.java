@@ -13,7 +13,11 @@ public sealed interface Answer {
    * @param fromRecord whether it carries {@code Idempotent-Replayed: true}
    * @param overflow the body to stream, if the response is not whole
    */
-  record Relay(Response response, IdempotencyStatus status, boolean fromRecord, Outcome.@Nullable Overflow overflow)
+  record Relay(
+      Response response,
+      IdempotencyStatus status,
+      boolean fromRecord,
+      Outcome.@Nullable Overflow overflow)
       implements Answer {
     @Override
     public String label() {
@@ -28,7 +32,8 @@ public sealed interface Answer {
    * @param status the Idempotency-Status, if the request changed or met a record's state
    * @param retryAfterMillis when a retry makes sense, if the problem carries Retry-After
    */
-  record Failure(Problem problem, String cause, @Nullable IdempotencyStatus status, long retryAfterMillis)
+  record Failure(
+      Problem problem, String cause, @Nullable IdempotencyStatus status, long retryAfterMillis)
       implements Answer {
     @Override
     public String label() {

@@ -16,7 +16,8 @@ public record Arrival(Identity identity, Policy policy, Progress progress, Momen
     State state = record.stateAt(moment.now());
     // The provider may have seen this generation's key already, so its window is not started again.
     if (state instanceof State.Released) {
-      return send(Claim.Reason.FIRST, record, origin(origin.generation(), origin.firstClaimAt()), null);
+      return send(
+          Claim.Reason.FIRST, record, origin(origin.generation(), origin.firstClaimAt()), null);
     }
     // Before the fingerprint, so that a stranger cannot learn what the request was by guessing.
     if (!identity.credentials().open(origin.credentials())) {
@@ -24,7 +25,8 @@ public record Arrival(Identity identity, Policy policy, Progress progress, Momen
     }
     if (!identity.fingerprint().equals(origin.fingerprint())) {
       return state instanceof State.Completed done && done.correctable() && identity.correctable()
-          ? send(Claim.Reason.CORRECTION, record, origin(origin.generation() + 1, moment.now()), null)
+          ? send(
+              Claim.Reason.CORRECTION, record, origin(origin.generation() + 1, moment.now()), null)
           : tell(Answer.of(Problem.KEY_REUSED));
     }
     if (state instanceof State.Completed done) {
@@ -42,14 +44,18 @@ public record Arrival(Identity identity, Policy policy, Progress progress, Momen
       case RESEND -> resend(record, doubt);
       case LOOKUP -> ask(record, doubt);
       // The caller's next retry sends, never the request whose own answer was lost.
-      case RETRY -> progress.sends() > 0 ? hold(doubt) : send(Claim.Reason.RETRY, record, again(record), null);
+      case RETRY ->
+          progress.sends() > 0
+              ? hold(doubt)
+              : send(Claim.Reason.RETRY, record, again(record), null);
     };
   }
 
   private Decision resend(KeyRecord record, State.Unknown doubt) {
     Origin origin = record.origin();
     // If key.send was switched on or off since, the provider could not recognise the resend.
-    boolean recognisable = (origin.providerKey() == null) == (identity.providerKey(origin.generation()) == null);
+    boolean recognisable =
+        (origin.providerKey() == null) == (identity.providerKey(origin.generation()) == null);
     if (!recognisable || moment.now() >= lastResendAt(origin)) {
       return ask(record, doubt);
     }
@@ -61,7 +67,9 @@ public record Arrival(Identity identity, Policy policy, Progress progress, Momen
 
   /** A resend must reach the provider, and be dealt with, while it still remembers the key. */
   private long lastResendAt(Origin origin) {
-    return origin.firstClaimAt() + policy.providerWindowMillis() - policy.timeouts().responseMillis();
+    return origin.firstClaimAt()
+        + policy.providerWindowMillis()
+        - policy.timeouts().responseMillis();
   }
 
   private Decision ask(KeyRecord record, State.Unknown doubt) {
@@ -70,22 +78,31 @@ public record Arrival(Identity identity, Policy policy, Progress progress, Momen
       return hold(doubt);
     }
     if (Inquiry.provesAbsence(progress.absentAsOf(), doubt, policy)) {
-      return lookup.sendsOnAbsent() ? send(Claim.Reason.ABSENT, record, again(record), null) : hold(doubt);
+      return lookup.sendsOnAbsent()
+          ? send(Claim.Reason.ABSENT, record, again(record), null)
+          : hold(doubt);
     }
     if (moment.now() < doubt.lookupUntil()) {
       return new Decision.Wait(true);
     }
     // A lookup lease that ran out belonged to an instance that died before it had a result.
     if (progress.asked() && doubt.lookupUntil() == 0) {
-      return tell(Answer.pending(doubt.lastAttemptEndedAt() + policy.settleMillis() - moment.now()));
+      return tell(
+          Answer.pending(doubt.lastAttemptEndedAt() + policy.settleMillis() - moment.now()));
     }
     return new Decision.Ask(lookup, Inquiry.lease(record, doubt, policy, moment));
   }
 
-  private Decision send(Claim.Reason reason, @Nullable KeyRecord previous, Origin origin, State.@Nullable Unknown earlier) {
+  private Decision send(
+      Claim.Reason reason,
+      @Nullable KeyRecord previous,
+      Origin origin,
+      State.@Nullable Unknown earlier) {
     long now = moment.now();
     State claimed = new State.InFlight(moment.revision(), now + policy.leaseMillis(), earlier);
-    KeyRecord record = new KeyRecord(identity.subject(), moment.revision(), origin, claimed, history(reason, previous));
+    KeyRecord record =
+        new KeyRecord(
+            identity.subject(), moment.revision(), origin, claimed, history(reason, previous));
     // Nobody can take the record over within the first lease; the margin is for clocks that drift.
     long sendBy = now + policy.leaseMillis() * 9 / 10;
     if (reason == Claim.Reason.RESEND) {
@@ -114,13 +131,27 @@ public record Arrival(Identity identity, Policy policy, Progress progress, Momen
   }
 
   private Origin origin(int generation, long firstClaimAt) {
-    return new Origin(identity.fingerprint(), identity.credentials().hash(), generation, identity.providerKey(generation), firstClaimAt, policy.settleMillis(), policy.retentionMillis());
+    return new Origin(
+        identity.fingerprint(),
+        identity.credentials().hash(),
+        generation,
+        identity.providerKey(generation),
+        firstClaimAt,
+        policy.settleMillis(),
+        policy.retentionMillis());
   }
 
   /** A further attempt carries the first one's provider key, whatever this request would derive. */
   private Origin again(KeyRecord record) {
     Origin first = record.origin();
-    return new Origin(first.fingerprint(), first.credentials(), first.generation(), first.providerKey(), first.firstClaimAt(), policy.settleMillis(), policy.retentionMillis());
+    return new Origin(
+        first.fingerprint(),
+        first.credentials(),
+        first.generation(),
+        first.providerKey(),
+        first.firstClaimAt(),
+        policy.settleMillis(),
+        policy.retentionMillis());
   }
 
   static Answer replay(State.Completed done) {
@@ -131,7 +162,10 @@ public record Arrival(Identity identity, Policy policy, Progress progress, Momen
 
   private static Decision hold(State.Unknown doubt) {
     Response kept = doubt.kept();
-    return tell(kept != null && kept.whole() ? new Answer.Relay(kept, IdempotencyStatus.UNKNOWN, true, null) : Answer.of(Problem.OUTCOME_UNKNOWN));
+    return tell(
+        kept != null && kept.whole()
+            ? new Answer.Relay(kept, IdempotencyStatus.UNKNOWN, true, null)
+            : Answer.of(Problem.OUTCOME_UNKNOWN));
   }
 
   private static Decision tell(Answer answer) {

@@ -1,11 +1,10 @@
 package io.oncegate.core;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Spaces out the resends of one record, across all its callers and instances. */
 public final class Backoff {
@@ -32,7 +31,10 @@ public final class Backoff {
       return Long.parseLong(retryAfter) * 1000;
     }
     try {
-      return ZonedDateTime.parse(retryAfter, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant().toEpochMilli() - now;
+      return ZonedDateTime.parse(retryAfter, DateTimeFormatter.RFC_1123_DATE_TIME)
+              .toInstant()
+              .toEpochMilli()
+          - now;
     } catch (DateTimeParseException e) {
       return 0;
     }

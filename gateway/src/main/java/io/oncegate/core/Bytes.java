@@ -1,9 +1,10 @@
 package io.oncegate.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Immutable bytes, compared by content. */
 public final class Bytes {

@@ -1,7 +1,7 @@
 package io.oncegate.core;
 
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The right to make one attempt.
@@ -46,7 +46,9 @@ public record Claim(Reason reason, KeyRecord record, @Nullable KeyRecord previou
 
   /** Whether nobody has taken the record over. A lease that merely ran out is still the owner's. */
   public boolean owns(@Nullable KeyRecord current) {
-    return current != null && current.state() instanceof State.InFlight held && held.attempt() == record.revision();
+    return current != null
+        && current.state() instanceof State.InFlight held
+        && held.attempt() == record.revision();
   }
 
   /** The doubt that this attempt has to resolve, if any. */
@@ -59,7 +61,8 @@ public record Claim(Reason reason, KeyRecord record, @Nullable KeyRecord previou
     if (!owns(current)) {
       return null;
     }
-    State renewed = new State.InFlight(record.revision(), moment.now() + policy.leaseMillis(), earlier());
+    State renewed =
+        new State.InFlight(record.revision(), moment.now() + policy.leaseMillis(), earlier());
     return moment.replace(current, current.subject(), current.origin(), renewed, current.history());
   }
 
@@ -67,6 +70,7 @@ public record Claim(Reason reason, KeyRecord record, @Nullable KeyRecord previou
   public Write retract(Moment moment) {
     return previous == null
         ? new Write(record.id(), record.revision(), null, Write.ANY_TIME)
-        : moment.replace(record, previous.subject(), previous.origin(), previous.state(), previous.history());
+        : moment.replace(
+            record, previous.subject(), previous.origin(), previous.state(), previous.history());
   }
 }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param answer what the caller is then told; null if the request meets its record again
  * @param recovery how this settles an unknown outcome, if it does
  */
-public record Conclusion(@Nullable Write write, @Nullable Answer answer, Events.@Nullable Recovery recovery) {
+public record Conclusion(
+    @Nullable Write write, @Nullable Answer answer, Events.@Nullable Recovery recovery) {
   static final Conclusion MEET_AGAIN = new Conclusion(null, null, null);
 
   static Conclusion tell(Answer answer) {

@@ -1,6 +1,5 @@
 package io.oncegate.core;
 
-
 /** What a request does next, given its record. */
 public sealed interface Decision {
   /** Answer the caller. */

@@ -1,8 +1,7 @@
 package io.oncegate.core;
 
-import org.jspecify.annotations.Nullable;
-
 import io.oncegate.core.ResponseRules.Verdict;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what an attempt's outcome does to the record, which may have changed in the meantime. */
 public final class Ending {
@@ -33,7 +32,8 @@ public final class Ending {
     // A record that has vanished was lost by the store, or deleted by this very conclusion.
     boolean owned = current == null || claim.owns(current);
     boolean alone = owned && claim.earlier() == null;
-    if (outcome instanceof Outcome.Answered answered && (verdict == Verdict.CONCLUSIVE || (verdict == Verdict.FINAL && alone))) {
+    if (outcome instanceof Outcome.Answered answered
+        && (verdict == Verdict.CONCLUSIVE || (verdict == Verdict.FINAL && alone))) {
       return completion(answered, owned).of(current, owned, moment);
     }
     if (current != null && !owned) {
@@ -60,31 +60,41 @@ public final class Ending {
           case ABSENT -> Events.Recovery.LOOKUP_ABSENT;
           case RETRY -> Events.Recovery.RETRY;
         };
-    boolean recovered = claim.reason() == Claim.Reason.RESEND || claim.reason() == Claim.Reason.ABSENT;
-    Answer.Relay answer = relay(answered, recovered ? IdempotencyStatus.RECOVERED : IdempotencyStatus.STORED);
+    boolean recovered =
+        claim.reason() == Claim.Reason.RESEND || claim.reason() == Claim.Reason.ABSENT;
+    Answer.Relay answer =
+        relay(answered, recovered ? IdempotencyStatus.RECOVERED : IdempotencyStatus.STORED);
     return new Completion(claim.record(), identity, policy, answer, Step.Kind.ANSWERED, recovery);
   }
 
   /** The record is no longer this attempt's to release or to put in doubt. */
   private Conclusion afterTakeover(KeyRecord current) {
     Origin origin = current.origin();
-    if (current.state() instanceof State.Completed && identity.fingerprint().equals(origin.fingerprint())) {
+    if (current.state() instanceof State.Completed
+        && identity.fingerprint().equals(origin.fingerprint())) {
       return Conclusion.MEET_AGAIN;
     }
     return Conclusion.tell(
-        outcome instanceof Outcome.Answered answered ? relay(answered, IdempotencyStatus.UNKNOWN) : Answer.of(Problem.OUTCOME_UNKNOWN));
+        outcome instanceof Outcome.Answered answered
+            ? relay(answered, IdempotencyStatus.UNKNOWN)
+            : Answer.of(Problem.OUTCOME_UNKNOWN));
   }
 
   private Conclusion release(@Nullable KeyRecord current, Moment moment) {
     Answer answer =
         outcome instanceof Outcome.Answered answered
             ? relay(answered, IdempotencyStatus.RELEASED)
-            : new Answer.Failure(Problem.UPSTREAM_UNREACHABLE, "Cause: " + step(moment).note() + ".", IdempotencyStatus.RELEASED, 0);
+            : new Answer.Failure(
+                Problem.UPSTREAM_UNREACHABLE,
+                "Cause: " + step(moment).note() + ".",
+                IdempotencyStatus.RELEASED,
+                0);
     if (current == null) {
       return Conclusion.tell(answer);
     }
     // Only a record with nothing to remember is deleted: a generation or a history must survive.
-    Write write = claim.previous() == null
+    Write write =
+        claim.previous() == null
             ? new Write(current.id(), current.revision(), null, Write.ANY_TIME)
             : write(current, new State.Released(moment.now() + policy.retentionMillis()), moment);
     return new Conclusion(write, answer, null);
@@ -101,17 +111,23 @@ public final class Ending {
     State doubt =
         new State.Unknown(
             earlier == null ? now : earlier.unknownFrom(),
-            earlier != null && outcome instanceof Outcome.NotSent ? earlier.lastAttemptEndedAt() : now,
+            earlier != null && outcome instanceof Outcome.NotSent
+                ? earlier.lastAttemptEndedAt()
+                : now,
             kept,
             0,
             Backoff.nextResendAt(claim.record().history(), response, now));
-    Answer answer = outcome instanceof Outcome.Answered answered ? relay(answered, IdempotencyStatus.UNKNOWN) : null;
+    Answer answer =
+        outcome instanceof Outcome.Answered answered
+            ? relay(answered, IdempotencyStatus.UNKNOWN)
+            : null;
     return new Conclusion(write(current, doubt, moment), answer, null);
   }
 
   private Write write(@Nullable KeyRecord current, State state, Moment moment) {
     KeyRecord own = claim.record();
-    return moment.replace(current, own.subject(), own.origin(), state, KeyRecord.append(own.history(), step(moment)));
+    return moment.replace(
+        current, own.subject(), own.origin(), state, KeyRecord.append(own.history(), step(moment)));
   }
 
   private Step step(Moment moment) {

@@ -11,11 +11,20 @@ public interface Events {
    *
    * @param route the route's {@code match}, or "default"; with {@code upstream}, empty if none fit
    * @param outcome see {@link Answer#label}
-   * @param duplicatePrevented whether the request met its key's record and was kept from the provider
+   * @param duplicatePrevented whether the request met its key's record and was kept from the
+   *     provider
    */
   record Served(
-      String upstream, String route, String method, String path, int status, String outcome,
-      boolean duplicatePrevented, @Nullable Subject subject, long nanos) {}
+      String upstream,
+      String route,
+      String method,
+      String path,
+      int status,
+      String outcome,
+      boolean duplicatePrevented,
+      @Nullable Subject subject,
+      @Nullable String traceId,
+      long nanos) {}
 
   /** How an unknown outcome was settled. */
   enum Recovery {
@@ -34,6 +43,22 @@ public interface Events {
     OPEN,
     PROBING
   }
+
+  /** What {@code mode: enforce} would have done to a request that was only observed. */
+  enum Finding {
+    FIRST,
+    DUPLICATE,
+    KEY_MISSING,
+    KEY_INVALID,
+    KEY_REUSED,
+    CREDENTIAL_MISMATCH,
+    TOO_LARGE
+  }
+
+  default void onObserved(String upstream, String route, Finding finding) {}
+
+  /** A request came again under another key than {@code earlierKey}, which protects nothing. */
+  default void onChangedKey(String route, Subject subject, String earlierKey) {}
 
   default void onServed(Served served) {}
 

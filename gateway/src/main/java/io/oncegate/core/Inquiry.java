@@ -1,7 +1,8 @@
 package io.oncegate.core;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a lookup's result does to the record.
@@ -9,17 +10,21 @@ import static java.util.Objects.requireNonNull;
  * @param own the record as it was when the lookup began
  * @param startedAt when the store confirmed the lookup's lease, which is before the question left
  */
-public record Inquiry(KeyRecord own, long startedAt, Identity identity, Policy policy, Lookup.Result result) {
+public record Inquiry(
+    KeyRecord own, long startedAt, Identity identity, Policy policy, Lookup.Result result) {
 
   /** The lease only keeps lookups from piling up; no safety rests on it. */
   static Write lease(KeyRecord record, State.Unknown doubt, Policy policy, Moment moment) {
     State leased = doubt.withLookupUntil(moment.now() + policy.leaseMillis());
-    return moment.replace(record, record.subject(), record.origin(), leased, record.historyAt(moment.now()));
+    return moment.replace(
+        record, record.subject(), record.origin(), leased, record.historyAt(moment.now()));
   }
 
   /** Extends a lookup's lease; null if the record has moved on. */
   public static @Nullable Write renew(KeyRecord current, Policy policy, Moment moment) {
-    return current.state() instanceof State.Unknown doubt && doubt.lookupUntil() != 0 ? lease(current, doubt, policy, moment) : null;
+    return current.state() instanceof State.Unknown doubt && doubt.lookupUntil() != 0
+        ? lease(current, doubt, policy, moment)
+        : null;
   }
 
   /**
@@ -37,14 +42,18 @@ public record Inquiry(KeyRecord own, long startedAt, Identity identity, Policy p
 
   public Conclusion conclude(@Nullable KeyRecord current, Moment moment) {
     if (result instanceof Lookup.Found found) {
-      Answer.Relay answer = new Answer.Relay(found.answer(), IdempotencyStatus.RECOVERED, false, null);
-      return new Completion(own, identity, policy, answer, Step.Kind.LOOKUP_FOUND, Events.Recovery.LOOKUP_FOUND).of(current, false, moment);
+      Answer.Relay answer =
+          new Answer.Relay(found.answer(), IdempotencyStatus.RECOVERED, false, null);
+      return new Completion(
+              own, identity, policy, answer, Step.Kind.LOOKUP_FOUND, Events.Recovery.LOOKUP_FOUND)
+          .of(current, false, moment);
     }
     if (current == null || !(current.state() instanceof State.Unknown doubt)) {
       return Conclusion.MEET_AGAIN;
     }
     // The claim follows at once. Ending the lease first would send the waiters away too early.
-    if (provesAbsence(absentAsOf(), doubt, policy) && requireNonNull(policy.lookup()).sendsOnAbsent()) {
+    if (provesAbsence(absentAsOf(), doubt, policy)
+        && requireNonNull(policy.lookup()).sendsOnAbsent()) {
       return Conclusion.MEET_AGAIN;
     }
     Step step =

@@ -8,7 +8,8 @@ import java.util.List;
  *
  * @param revision new with each write; from 1 to {@link #MAX_REVISION}
  */
-public record KeyRecord(Subject subject, long revision, Origin origin, State state, List<Step> history) {
+public record KeyRecord(
+    Subject subject, long revision, Origin origin, State state, List<Step> history) {
   /** Revisions fit 48 bits, so a JSON number holds them exactly. */
   public static final long MAX_REVISION = (1L << 48) - 1;
 
@@ -19,7 +20,9 @@ public record KeyRecord(Subject subject, long revision, Origin origin, State sta
     return subject.id();
   }
 
-  /** The state as everyone but the owner must see it: a lease that ran out is an unknown outcome. */
+  /**
+   * The state as everyone but the owner must see it: a lease that ran out is an unknown outcome.
+   */
   public State stateAt(long now) {
     if (state instanceof State.InFlight claim && claim.leaseUntil() <= now) {
       State.Unknown earlier = claim.earlier();

@@ -1,5 +1,6 @@
 package io.oncegate.core;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a provider is asked whether it has performed an action. */
@@ -11,10 +12,11 @@ public interface Lookup {
   boolean sendsOnAbsent();
 
   /** The question about this request; null if the request lacks a value that it needs. */
-  @Nullable Request question(Request request, String key, @Nullable String providerKey);
+  @Nullable Request question(
+      Request request, Map<String, String> pathParams, String key, @Nullable String providerKey);
 
   /** What the provider's reply to the question means. */
-  Result read(Response reply, Request request);
+  Result read(Response reply, Request request, Map<String, String> pathParams);
 
   /** The three results of a lookup. */
   sealed interface Result {}

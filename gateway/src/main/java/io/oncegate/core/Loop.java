@@ -1,6 +1,5 @@
 package io.oncegate.core;
 
-
 /** One thread's tasks and timers. An exchange lives on one loop, and so needs no locks. */
 public interface Loop {
   /** Monotonic time. */

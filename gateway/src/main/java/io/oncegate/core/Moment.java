@@ -1,8 +1,8 @@
 package io.oncegate.core;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The two things that a decision may not make up for itself.
@@ -17,13 +17,16 @@ public record Moment(long now, long revision) {
   }
 
   /** Replaces what was read, unless somebody else has written since. */
-  Write replace(@Nullable KeyRecord read, Subject subject, Origin origin, State state, List<Step> history) {
+  Write replace(
+      @Nullable KeyRecord read, Subject subject, Origin origin, State state, List<Step> history) {
     KeyRecord next = new KeyRecord(subject, revision, origin, state, history);
-    return new Write(subject.id(), read == null ? Write.ABSENT : read.revision(), next, Write.ANY_TIME);
+    return new Write(
+        subject.id(), read == null ? Write.ABSENT : read.revision(), next, Write.ANY_TIME);
   }
 
   /** Moves a record to a new state, with one more step in its history. */
   Write advance(KeyRecord read, State state, Step step) {
-    return replace(read, read.subject(), read.origin(), state, KeyRecord.append(read.historyAt(now), step));
+    return replace(
+        read, read.subject(), read.origin(), state, KeyRecord.append(read.historyAt(now), step));
   }
 }

@@ -16,7 +16,13 @@ public final class OperatorRules {
   public record Denied(String why) implements Ruling {}
 
   /** The action happened: every retry is to get this answer. */
-  public static Ruling resolve(KeyRecord record, long revision, Response answer, String actor, String reason, Moment moment) {
+  public static Ruling resolve(
+      KeyRecord record,
+      long revision,
+      Response answer,
+      String actor,
+      String reason,
+      Moment moment) {
     if (!(record.stateAt(moment.now()) instanceof State.Unknown) || record.revision() != revision) {
       return notAsSeen(record, moment);
     }
@@ -26,14 +32,19 @@ public final class OperatorRules {
   }
 
   /** The action did not happen: the next retry is to be sent. */
-  public static Ruling release(KeyRecord record, long revision, String actor, String reason, Moment moment) {
-    if (!(record.stateAt(moment.now()) instanceof State.Unknown doubt) || record.revision() != revision) {
+  public static Ruling release(
+      KeyRecord record, long revision, String actor, String reason, Moment moment) {
+    if (!(record.stateAt(moment.now()) instanceof State.Unknown doubt)
+        || record.revision() != revision) {
       return notAsSeen(record, moment);
     }
     // Until then the provider may still act, whatever the operator saw there.
     long settledAt = releaseAfter(record, doubt);
     if (moment.now() < settledAt) {
-      return new Denied("The provider may still act on the last attempt. Check it again, and release the record after " + Instant.ofEpochMilli(settledAt) + ".");
+      return new Denied(
+          "The provider may still act on the last attempt. Check it again, and release the record after "
+              + Instant.ofEpochMilli(settledAt)
+              + ".");
     }
     Step step = new Step(Step.Kind.OPERATOR_RELEASED, moment.now(), 0, actor, reason);
     return new Allowed(moment.advance(record, new State.Released(expiry(record, moment)), step));

@@ -12,4 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param retentionMillis likewise
  */
 public record Origin(
-    Bytes fingerprint, Bytes credentials, int generation, @Nullable String providerKey, long firstClaimAt, long settleMillis, long retentionMillis) {}
+    Bytes fingerprint,
+    Bytes credentials,
+    int generation,
+    @Nullable String providerKey,
+    long firstClaimAt,
+    long settleMillis,
+    long retentionMillis) {}

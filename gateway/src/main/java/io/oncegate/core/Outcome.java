@@ -2,7 +2,9 @@ package io.oncegate.core;
 
 import org.jspecify.annotations.Nullable;
 
-/** What became of an attempt. A cause is a few words for an operator, free of the request's data. */
+/**
+ * What became of an attempt. A cause is a few words for an operator, free of the request's data.
+ */
 public sealed interface Outcome {
   /** No byte was written, so the provider certainly did nothing. */
   record NotSent(String cause) implements Outcome {}

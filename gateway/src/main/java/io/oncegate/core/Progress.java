@@ -1,6 +1,5 @@
 package io.oncegate.core;
 
-
 /**
  * What one request has done so far, which bounds what it may still do.
  *

@@ -11,5 +11,6 @@ public interface Provider {
    *     wait for a connection
    * @param listenMillis how long after the first byte a missing answer counts as lost
    */
-  void attempt(Request request, Policy policy, long sendByNanos, long listenMillis, Consumer<Outcome> then);
+  void attempt(
+      Request request, Policy policy, long sendByNanos, long listenMillis, Consumer<Outcome> then);
 }

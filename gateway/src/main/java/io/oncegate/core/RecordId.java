@@ -16,7 +16,9 @@ public record RecordId(long high, long low) {
 
   /** The inverse of {@link #toString}; empty for any other text. */
   public static Optional<RecordId> parse(String text) {
-    return text.matches("[0-9a-f]{32}") ? Optional.of(of(HexFormat.of().parseHex(text))) : Optional.empty();
+    return text.matches("[0-9a-f]{32}")
+        ? Optional.of(of(HexFormat.of().parseHex(text)))
+        : Optional.empty();
   }
 
   public byte[] toBytes() {

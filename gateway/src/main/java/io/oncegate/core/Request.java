@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param query as the caller wrote it, without the question mark
  * @param headers end-to-end fields only: no Host, Content-Length or hop-by-hop field
  */
-public record Request(String method, String path, @Nullable String query, Headers headers, Bytes body) {
+public record Request(
+    String method, String path, @Nullable String query, Headers headers, Bytes body) {
   /** Leaves out the query, which may hold a credential. */
   @Override
   public String toString() {

@@ -1,6 +1,5 @@
 package io.oncegate.core;
 
-
 /**
  * A provider's response.
  *

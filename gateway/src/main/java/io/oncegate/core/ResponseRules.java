@@ -1,11 +1,12 @@
 package io.oncegate.core;
 
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Says what a provider's response means, from the four lists under {@code responses}. */
-public record ResponseRules(Selector release, Selector unknown, Selector replayed, Selector rejected) {
+public record ResponseRules(
+    Selector release, Selector unknown, Selector replayed, Selector rejected) {
   public static final ResponseRules DEFAULT =
       new ResponseRules(
           new Selector(Set.of(401, 403, 429), Set.of(), List.of()),
@@ -14,7 +15,8 @@ public record ResponseRules(Selector release, Selector unknown, Selector replaye
           new Selector(Set.of(400, 402, 422), Set.of(), List.of()));
 
   /** One list: statuses, classes (5 for 5xx) and matchers. */
-  public record Selector(Set<Integer> statuses, Set<Integer> classes, List<Predicate<Response>> matchers) {
+  public record Selector(
+      Set<Integer> statuses, Set<Integer> classes, List<Predicate<Response>> matchers) {
     /** How precisely the list names a response: matchers beat statuses beat classes; 0 if not. */
     int precision(Response response) {
       for (Predicate<Response> matcher : matchers) {

@@ -48,7 +48,12 @@ public sealed interface State {
    * @param lookupUntil the lease of the one lookup that is under way, or 0
    * @param resendAfter the end of the back-off or of the provider's Retry-After, or 0
    */
-  record Unknown(long unknownFrom, long lastAttemptEndedAt, @Nullable Response kept, long lookupUntil, long resendAfter)
+  record Unknown(
+      long unknownFrom,
+      long lastAttemptEndedAt,
+      @Nullable Response kept,
+      long lookupUntil,
+      long resendAfter)
       implements Open {
     Unknown withLookupUntil(long time) {
       return new Unknown(unknownFrom, lastAttemptEndedAt, kept, time, resendAfter);

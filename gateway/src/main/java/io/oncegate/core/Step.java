@@ -1,6 +1,5 @@
 package io.oncegate.core;
 
-
 /**
  * One line of a record's history.
  *

@@ -1,17 +1,18 @@
 package io.oncegate.exchange;
 
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+
 import io.oncegate.core.Decision;
 import io.oncegate.core.Inquiry;
 import io.oncegate.core.KeyRecord;
 import io.oncegate.core.Lookup;
-import org.jspecify.annotations.Nullable;
 import io.oncegate.core.Outcome;
 import io.oncegate.core.Policy;
-import io.oncegate.store.Reply;
 import io.oncegate.core.Request;
+import io.oncegate.store.Reply;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One lookup about an unknown outcome, under the record's lookup lease. */
 final class Asking {
@@ -26,38 +27,64 @@ final class Asking {
   }
 
   void lease(@Nullable KeyRecord read) {
-    site.store.write(decision.lease(), reply -> {
-      if (reply instanceof Reply.Written written) {
-        onLeased(requireNonNull(decision.lease().next()), written.now());
-      } else {
-        site.admission.leave();
-        exchange.onNotWritten(reply, read);
-      }
-    });
+    site.store.write(
+        decision.lease(),
+        reply -> {
+          if (reply instanceof Reply.Written written) {
+            onLeased(requireNonNull(decision.lease().next()), written.now());
+          } else {
+            site.admission.leave();
+            exchange.onNotWritten(reply, read);
+          }
+        });
   }
 
   private void onLeased(KeyRecord record, long startedAt) {
     Call call = exchange.call();
     Lease lease = new Lease(site, call.policy(), record, Inquiry::renew);
     lease.keep();
-    ask(site, call, decision.lookup(), record, Long.MAX_VALUE, result -> {
-      Inquiry inquiry = new Inquiry(record, startedAt, call.identity(), call.policy(), result);
-      exchange.onLookup(inquiry.absentAsOf());
-      new Recording(site, exchange, inquiry::conclude, inquiry::unrecorded).write(lease.stop());
-    });
+    ask(
+        site,
+        call,
+        decision.lookup(),
+        record,
+        Long.MAX_VALUE,
+        result -> {
+          Inquiry inquiry = new Inquiry(record, startedAt, call.identity(), call.policy(), result);
+          exchange.onLookup(inquiry.absentAsOf());
+          new Recording(site, exchange, inquiry::conclude, inquiry::unrecorded).write(lease.stop());
+        });
   }
 
   /** Puts the question, and takes no longer than the route's timeouts or {@code limitMillis}. */
-  static void ask(Exchanges site, Call call, Lookup lookup, KeyRecord record, long limitMillis, Consumer<Lookup.Result> then) {
-    Request question = lookup.question(call.request(), call.pathParams(), record.subject().key(), record.origin().providerKey());
+  static void ask(
+      Exchanges site,
+      Call call,
+      Lookup lookup,
+      KeyRecord record,
+      long limitMillis,
+      Consumer<Lookup.Result> then) {
+    Request question =
+        lookup.question(
+            call.request(),
+            call.pathParams(),
+            record.subject().key(),
+            record.origin().providerKey());
     if (question == null) {
       then.accept(new Lookup.Inconclusive("the request lacks a value that the lookup needs"));
       return;
     }
     Policy.Timeouts timeouts = call.policy().timeouts();
-    long sendByNanos = site.loop.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Math.min(limitMillis, timeouts.connectMillis()));
+    long sendByNanos =
+        site.loop.nanoTime()
+            + TimeUnit.MILLISECONDS.toNanos(Math.min(limitMillis, timeouts.connectMillis()));
     long listenMillis = Math.min(limitMillis, timeouts.responseMillis());
-    site.provider.attempt(question, call.policy(), sendByNanos, listenMillis, outcome -> then.accept(read(lookup, call, outcome)));
+    site.provider.attempt(
+        question,
+        call.policy(),
+        sendByNanos,
+        listenMillis,
+        outcome -> then.accept(read(lookup, call, outcome)));
   }
 
   private static Lookup.Result read(Lookup lookup, Call call, Outcome outcome) {

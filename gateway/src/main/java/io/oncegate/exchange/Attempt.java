@@ -10,10 +10,10 @@ import io.oncegate.core.Loop;
 import io.oncegate.core.Outcome;
 import io.oncegate.core.Policy;
 import io.oncegate.core.Problem;
-import io.oncegate.store.Reply;
 import io.oncegate.core.Request;
-import java.util.concurrent.TimeUnit;
 import io.oncegate.core.Write;
+import io.oncegate.store.Reply;
+import java.util.concurrent.TimeUnit;
 
 /** One claim and the one send that it permits. It runs to its end whatever the caller does. */
 final class Attempt {
@@ -35,13 +35,15 @@ final class Attempt {
   void claim(long now) {
     long issuedAtNanos = site.loop.nanoTime();
     Write write = claim.write(now, site.store.timeoutMillis());
-    site.store.write(write, reply -> {
-      if (reply instanceof Reply.Written written) {
-        onClaimed(claim.sendByNanos(issuedAtNanos, written.now()), written.now());
-      } else {
-        onUnconfirmed(write, reply);
-      }
-    });
+    site.store.write(
+        write,
+        reply -> {
+          if (reply instanceof Reply.Written written) {
+            onClaimed(claim.sendByNanos(issuedAtNanos, written.now()), written.now());
+          } else {
+            onUnconfirmed(write, reply);
+          }
+        });
   }
 
   private void onUnconfirmed(Write write, Reply reply) {
@@ -60,15 +62,23 @@ final class Attempt {
       send(sendByNanos);
       return;
     }
-    // Under the claim, so that duplicates wait instead of asking too; the send is still due by sendBy.
+    // Under the claim, so that duplicates wait instead of asking too; the send is still due by
+    // sendBy.
     long leftMillis = TimeUnit.NANOSECONDS.toMillis(sendByNanos - site.loop.nanoTime());
-    Asking.ask(site, call, lookup, claim.record(), leftMillis, result -> {
-      if (result instanceof Lookup.Absent) {
-        send(sendByNanos);
-      } else {
-        skipSend(new Inquiry(claim.record(), claimedAt, call.identity(), call.policy(), result));
-      }
-    });
+    Asking.ask(
+        site,
+        call,
+        lookup,
+        claim.record(),
+        leftMillis,
+        result -> {
+          if (result instanceof Lookup.Absent) {
+            send(sendByNanos);
+          } else {
+            skipSend(
+                new Inquiry(claim.record(), claimedAt, call.identity(), call.policy(), result));
+          }
+        });
   }
 
   private void skipSend(Inquiry inquiry) {
@@ -91,11 +101,17 @@ final class Attempt {
     Loop.Timer patience = site.loop.schedule(timeouts.responseMillis(), this::onOverdue);
     exchange.onSend();
     long listenMillis = Math.max(timeouts.lateMillis(), timeouts.responseMillis());
-    site.provider.attempt(request, policy, sendByNanos, listenMillis, outcome -> {
-      patience.cancel();
-      site.events.onAttempt(claim.record().subject().upstream(), outcome, site.loop.nanoTime() - startedAtNanos);
-      onOutcome(outcome, lease.stop());
-    });
+    site.provider.attempt(
+        request,
+        policy,
+        sendByNanos,
+        listenMillis,
+        outcome -> {
+          patience.cancel();
+          site.events.onAttempt(
+              claim.record().subject().upstream(), outcome, site.loop.nanoTime() - startedAtNanos);
+          onOutcome(outcome, lease.stop());
+        });
   }
 
   /** The caller stops waiting, but the gateway listens on: a late answer is still the answer. */

@@ -1,18 +1,17 @@
 package io.oncegate.exchange;
 
-import java.util.function.BiConsumer;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Objects;
 import io.oncegate.core.RecordId;
+import io.oncegate.core.Write;
 import io.oncegate.store.Reply;
 import io.oncegate.store.Store;
-import io.oncegate.core.Write;
-
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** One loop's store, for a thread that may wait. The store's own timeout bounds each wait. */
 final class BlockingStore {
@@ -51,7 +50,8 @@ final class BlockingStore {
     try {
       return store.listOpen(query).join();
     } catch (CompletionException e) {
-      throw new StoreUnavailableException(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+      throw new StoreUnavailableException(
+          String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
     }
   }
 
@@ -64,6 +64,9 @@ final class BlockingStore {
           return reply;
         };
     return CompletableFuture.supplyAsync(() -> arguments.stream().map(start).toList(), loop)
-        .join().stream().map(CompletableFuture::join).toList();
+        .join()
+        .stream()
+        .map(CompletableFuture::join)
+        .toList();
   }
 }

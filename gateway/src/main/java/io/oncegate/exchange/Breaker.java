@@ -2,10 +2,9 @@ package io.oncegate.exchange;
 
 import io.oncegate.core.Claim;
 import io.oncegate.core.Events;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-
 import io.oncegate.core.Events.BreakerState;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops claiming new keys for a provider that leaves outcomes unknown, since each further key would
@@ -26,7 +25,9 @@ public final class Breaker {
     /** A new key, while the breaker was closed. */
     ORDINARY,
     PROBE,
-    /** A key that is in doubt already: it adds no held record, so it is neither stopped nor counted. */
+    /**
+     * A key that is in doubt already: it adds no held record, so it is neither stopped nor counted.
+     */
     RECOVERY
   }
 

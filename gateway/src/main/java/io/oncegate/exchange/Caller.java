@@ -4,7 +4,9 @@ import io.oncegate.core.Answer;
 
 /** Whoever waits for an exchange's answer. Called on the exchange's loop. */
 public interface Caller {
-  /** Comes exactly once, even after a hang-up; an overflow that is not relayed must be discarded. */
+  /**
+   * Comes exactly once, even after a hang-up; an overflow that is not relayed must be discarded.
+   */
   void answer(Answer answer, boolean duplicatePrevented);
 
   /** Comes once, after the answer, when the exchange no longer holds the request. */

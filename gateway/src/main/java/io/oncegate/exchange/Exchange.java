@@ -7,13 +7,13 @@ import io.oncegate.core.Claim;
 import io.oncegate.core.Decision;
 import io.oncegate.core.KeyRecord;
 import io.oncegate.core.Moment;
-import org.jspecify.annotations.Nullable;
 import io.oncegate.core.Outcome;
 import io.oncegate.core.Problem;
 import io.oncegate.core.Progress;
 import io.oncegate.core.RecordId;
 import io.oncegate.store.Reply;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One request's way from its arrival to its answer: meet the record, act, and meet it again. */
 final class Exchange {
@@ -36,7 +36,8 @@ final class Exchange {
     this.call = call;
     this.caller = caller;
     this.id = call.identity().subject().id();
-    this.waitUntilNanos = site.loop.nanoTime() + TimeUnit.MILLISECONDS.toNanos(call.policy().waitMillis());
+    this.waitUntilNanos =
+        site.loop.nanoTime() + TimeUnit.MILLISECONDS.toNanos(call.policy().waitMillis());
   }
 
   Call call() {
@@ -87,7 +88,9 @@ final class Exchange {
     Breaker.Pass pass = breaker.admit(claim, nowNanos);
     if (pass == null) {
       site.admission.leave();
-      finish(new Answer.Failure(Problem.UPSTREAM_PAUSED, "", null, breaker.millisUntilProbe(nowNanos)));
+      finish(
+          new Answer.Failure(
+              Problem.UPSTREAM_PAUSED, "", null, breaker.millisUntilProbe(nowNanos)));
       return;
     }
     new Attempt(site, this, claim, pass).claim(moment.now());
@@ -97,7 +100,10 @@ final class Exchange {
     if (wait.forLookup()) {
       onLookup(0);
     }
-    if (answered || caller.gone() || waitLeftMillis() <= 0 || !site.waiters.tryAwait(id, this::onWoken)) {
+    if (answered
+        || caller.gone()
+        || waitLeftMillis() <= 0
+        || !site.waiters.tryAwait(id, this::onWoken)) {
       finish(wait.forLookup() ? Answer.pending(0) : Answer.of(Problem.IN_FLIGHT));
     }
   }
@@ -167,7 +173,8 @@ final class Exchange {
     if (answer instanceof Answer.Relay relay && relay.overflow() != null) {
       overflow = null;
     }
-    caller.answer(progress.truthful(answer), metRecord && progress.sends() == 0 && isForADuplicate(answer));
+    caller.answer(
+        progress.truthful(answer), metRecord && progress.sends() == 0 && isForADuplicate(answer));
   }
 
   private static boolean isForADuplicate(Answer answer) {

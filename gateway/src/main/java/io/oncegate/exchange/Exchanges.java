@@ -4,9 +4,9 @@ import io.oncegate.core.Events;
 import io.oncegate.core.Loop;
 import io.oncegate.core.Moment;
 import io.oncegate.core.Provider;
-import java.util.random.RandomGenerator;
 import io.oncegate.core.RecordId;
 import io.oncegate.store.Store;
+import java.util.random.RandomGenerator;
 
 /** Runs the exchanges of one upstream on one loop, and holds what they share. */
 public final class Exchanges {
@@ -18,7 +18,13 @@ public final class Exchanges {
   final Waiters waiters;
   private final RandomGenerator random;
 
-  public Exchanges(Loop loop, Store store, Provider provider, Admission admission, Events events, RandomGenerator random) {
+  public Exchanges(
+      Loop loop,
+      Store store,
+      Provider provider,
+      Admission admission,
+      Events events,
+      RandomGenerator random) {
     this.loop = loop;
     this.store = store;
     this.provider = provider;

@@ -1,13 +1,14 @@
 package io.oncegate.exchange;
 
+import static java.util.Objects.requireNonNull;
+
 import io.oncegate.core.KeyRecord;
 import io.oncegate.core.Loop;
 import io.oncegate.core.Moment;
-import org.jspecify.annotations.Nullable;
 import io.oncegate.core.Policy;
-import io.oncegate.store.Reply;
 import io.oncegate.core.Write;
-import static java.util.Objects.requireNonNull;
+import io.oncegate.store.Reply;
+import org.jspecify.annotations.Nullable;
 
 /** Shows other instances that an owner is alive, by renewing its lease until it is stopped. */
 final class Lease {
@@ -35,7 +36,9 @@ final class Lease {
     timer = site.loop.schedule(policy.leaseMillis() / 4, this::renew);
   }
 
-  /** The record as last seen. If a renewal overtakes the owner's next write, that write is redone. */
+  /**
+   * The record as last seen. If a renewal overtakes the owner's next write, that write is redone.
+   */
   KeyRecord stop() {
     stopped = true;
     if (timer != null) {

@@ -12,7 +12,9 @@ public final class Logfmt {
     if (isPlain(value)) {
       line.append(value);
     } else {
-      line.append('"').append(printable(value.replace("\\", "\\\\").replace("\"", "\\\""))).append('"');
+      line.append('"')
+          .append(printable(value.replace("\\", "\\\\").replace("\"", "\\\"")))
+          .append('"');
     }
   }
 
@@ -22,7 +24,10 @@ public final class Logfmt {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       switch (Character.getType(c)) {
-        case Character.CONTROL, Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
+        case Character.CONTROL,
+            Character.FORMAT,
+            Character.LINE_SEPARATOR,
+            Character.PARAGRAPH_SEPARATOR ->
             safe.append("\\u").append(HexFormat.of().toHexDigits(c));
         default -> safe.append(c);
       }

@@ -1,13 +1,13 @@
 package io.oncegate.exchange;
 
+import io.oncegate.core.RecordId;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Store;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.oncegate.core.RecordId;
-import io.oncegate.store.Reply;
-import io.oncegate.store.Store;
 
 /** A walk through the index of open records, which reads them a bounded batch at a time. */
 final class OpenScan {
@@ -34,7 +34,9 @@ final class OpenScan {
 
   boolean hasMore() {
     if (ahead.isEmpty() && !indexEnded) {
-      ahead.addAll(store.listOpen(new Store.OpenQuery(filter.upstream(), position, until, INDEX_PAGE_ENTRIES)));
+      ahead.addAll(
+          store.listOpen(
+              new Store.OpenQuery(filter.upstream(), position, until, INDEX_PAGE_ENTRIES)));
       indexEnded = ahead.size() < INDEX_PAGE_ENTRIES;
     }
     return !ahead.isEmpty();

@@ -1,32 +1,32 @@
 package io.oncegate.exchange;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import io.oncegate.core.Events;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Locale;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.oncegate.core.Moment;
-import org.jspecify.annotations.Nullable;
-import io.oncegate.core.OperatorRules;
-import java.util.Optional;
-import io.oncegate.core.RecordId;
-import io.oncegate.store.Reply;
-import io.oncegate.core.Response;
-import io.oncegate.store.Store;
-import io.oncegate.core.Subject;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import io.oncegate.core.Write;
 import static java.util.Objects.requireNonNull;
 
+import io.oncegate.core.Events;
+import io.oncegate.core.Moment;
+import io.oncegate.core.OperatorRules;
 import io.oncegate.core.OperatorRules.Allowed;
 import io.oncegate.core.OperatorRules.Denied;
 import io.oncegate.core.OperatorRules.Ruling;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Response;
+import io.oncegate.core.Subject;
+import io.oncegate.core.Write;
 import io.oncegate.exchange.Sighting.Seen;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Store;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What an operator can see and do. Every method waits for the store, so none may be called on an
@@ -102,22 +102,28 @@ public final class OperatorDesk {
 
   /** The action happened: every retry gets this answer. Empty if there is no such record. */
   public Optional<Result> resolve(RecordId id, long revision, Response answer, Operator by) {
-    return show(id).map(seen -> {
-      Ruling ruling = OperatorRules.resolve(seen.record(), revision, answer, by.actor(), by.reason(), moment(seen));
-      return carryOut(seen, ruling, Effect.RESOLVED, by);
-    });
+    return show(id)
+        .map(
+            seen -> {
+              Ruling ruling =
+                  OperatorRules.resolve(
+                      seen.record(), revision, answer, by.actor(), by.reason(), moment(seen));
+              return carryOut(seen, ruling, Effect.RESOLVED, by);
+            });
   }
 
   /** The action did not happen: the next retry is sent. Empty if there is no such record. */
   public Optional<Result> release(RecordId id, long revision, Operator by) {
-    return show(id).map(seen -> carryOut(seen, ruleOnRelease(seen, revision, by), Effect.RELEASED, by));
+    return show(id)
+        .map(seen -> carryOut(seen, ruleOnRelease(seen, revision, by), Effect.RELEASED, by));
   }
 
   /**
    * Releases each matching record that the rules allow. A batch is handed over before the next is
    * touched, so a consumer that throws stops the run.
    */
-  public void releaseAll(RecordFilter filter, Operator by, boolean dryRun, Consumer<List<Result>> batches) {
+  public void releaseAll(
+      RecordFilter filter, Operator by, boolean dryRun, Consumer<List<Result>> batches) {
     OpenScan scan = new OpenScan(store, filter, null);
     while (scan.hasMore()) {
       batches.accept(releaseBatch(scan.next(OpenScan.MAX_BATCH), by, dryRun));
@@ -162,7 +168,9 @@ public final class OperatorDesk {
       if (result.effect() == intended) {
         events.onRecovery(
             plan.seen().record().subject().upstream(),
-            intended == Effect.RESOLVED ? Events.Recovery.OPERATOR_RESOLVE : Events.Recovery.OPERATOR_RELEASE);
+            intended == Effect.RESOLVED
+                ? Events.Recovery.OPERATOR_RESOLVE
+                : Events.Recovery.OPERATOR_RELEASE);
       }
       results.add(result);
     }
@@ -175,13 +183,21 @@ public final class OperatorDesk {
     }
     if (reply instanceof Reply.Failed failed) {
       return failed.mayHaveLanded()
-          ? new Result(Effect.UNCONFIRMED, plan.seen(),
-              "The store did not confirm the change (" + failed.cause() + "), which may have been made. Look at the record again.")
-          : new Result(Effect.FAILED, plan.seen(), "The store failed (" + failed.cause() + ") and nothing changed. Try again.");
+          ? new Result(
+              Effect.UNCONFIRMED,
+              plan.seen(),
+              "The store did not confirm the change ("
+                  + failed.cause()
+                  + "), which may have been made. Look at the record again.")
+          : new Result(
+              Effect.FAILED,
+              plan.seen(),
+              "The store failed (" + failed.cause() + ") and nothing changed. Try again.");
     }
     // A retry or another operator wrote first. What this operator saw no longer holds, so unlike
     // an exchange the desk must not decide again by itself.
-    return new Result(Effect.REFUSED, plan.seen(), "The record changed meanwhile. Look at it again.");
+    return new Result(
+        Effect.REFUSED, plan.seen(), "The record changed meanwhile. Look at it again.");
   }
 
   private static Ruling ruleOnRelease(Seen seen, long revision, Operator by) {

@@ -1,12 +1,11 @@
 package io.oncegate.exchange;
 
-import org.jspecify.annotations.Nullable;
 import io.oncegate.core.RecordId;
 import io.oncegate.core.Response;
 import io.oncegate.core.State;
 import io.oncegate.store.Store;
-
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which open records an operator means.

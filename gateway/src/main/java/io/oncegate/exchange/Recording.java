@@ -4,13 +4,15 @@ import io.oncegate.core.Answer;
 import io.oncegate.core.Conclusion;
 import io.oncegate.core.KeyRecord;
 import io.oncegate.core.Moment;
-import org.jspecify.annotations.Nullable;
-import io.oncegate.store.Reply;
 import io.oncegate.core.Subject;
-import java.util.function.Supplier;
 import io.oncegate.core.Write;
+import io.oncegate.store.Reply;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a conclusion, deciding again after each conflict, and never gives up on a failing store. */
+/**
+ * Writes a conclusion, deciding again after each conflict, and never gives up on a failing store.
+ */
 final class Recording {
 
   /** The pure decision, which is made again whenever the record turns out to have changed. */
@@ -43,7 +45,8 @@ final class Recording {
     }
   }
 
-  private void onReply(Reply reply, Conclusion conclusion, Write write, @Nullable KeyRecord current) {
+  private void onReply(
+      Reply reply, Conclusion conclusion, Write write, @Nullable KeyRecord current) {
     if (reply instanceof Reply.Found found) {
       write(found.record());
     } else if (reply instanceof Reply.Failed) {

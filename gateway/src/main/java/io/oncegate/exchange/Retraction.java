@@ -26,7 +26,8 @@ final class Retraction {
 
   private void onReply(Reply reply) {
     // Not finding the claim proves nothing until its deadline: it may still be on its way.
-    if (reply instanceof Reply.Written || (reply instanceof Reply.Found found && found.now() > landsUntil)) {
+    if (reply instanceof Reply.Written
+        || (reply instanceof Reply.Found found && found.now() > landsUntil)) {
       site.admission.leave();
     } else {
       site.loop.schedule(Exchanges.pauseMillis(tries++), this::run);

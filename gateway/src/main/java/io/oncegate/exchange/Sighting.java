@@ -1,10 +1,10 @@
 package io.oncegate.exchange;
 
 import io.oncegate.core.KeyRecord;
-import org.jspecify.annotations.Nullable;
 import io.oncegate.core.RecordId;
 import io.oncegate.core.Response;
 import io.oncegate.core.State;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator's read of one record gave. */
 public sealed interface Sighting {
@@ -26,7 +26,10 @@ public sealed interface Sighting {
 
     /** How long the outcome has been unknown or, in any other state, the time since the claim. */
     public long ageMillis() {
-      long since = state() instanceof State.Unknown doubt ? doubt.unknownFrom() : record.origin().firstClaimAt();
+      long since =
+          state() instanceof State.Unknown doubt
+              ? doubt.unknownFrom()
+              : record.origin().firstClaimAt();
       return Math.max(0, now - since);
     }
   }

@@ -1,6 +1,5 @@
 package io.oncegate.exchange;
 
-
 /** An operator's call to the store failed. The message is fit to show. */
 public final class StoreUnavailableException extends RuntimeException {
   private static final long serialVersionUID = 1;

@@ -1,14 +1,14 @@
 package io.oncegate.exchange;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.LinkedHashMap;
-import java.util.List;
 import io.oncegate.core.Loop;
-import java.util.Map;
 import io.oncegate.core.RecordId;
 import io.oncegate.store.Reply;
 import io.oncegate.store.Store;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Lets duplicates wait for a record to change. One read serves all of a record's waiters. Polling,
@@ -62,9 +62,11 @@ final class Waiters {
   }
 
   private void read(RecordId id, List<Consumer<Reply>> waiting) {
-    store.read(id, reply -> {
-      count -= waiting.size();
-      waiting.forEach(waiter -> waiter.accept(reply));
-    });
+    store.read(
+        id,
+        reply -> {
+          count -= waiting.size();
+          waiting.forEach(waiter -> waiter.accept(reply));
+        });
   }
 }

@@ -1,20 +1,20 @@
 package io.oncegate.metrics;
 
-import java.util.concurrent.atomic.AtomicLong;
-import io.oncegate.core.Events;
-import java.time.Instant;
-import java.util.Locale;
-import io.oncegate.exchange.Logfmt;
-import io.oncegate.core.Subject;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.oncegate.core.Events;
+import io.oncegate.core.Subject;
+import io.oncegate.exchange.Logfmt;
 import io.prometheus.client.Counter;
 import java.io.PrintStream;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -33,7 +33,8 @@ final class AccessLog implements AutoCloseable {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT).withZone(ZoneOffset.UTC);
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
 
   private record Entry(Events.Served request, long atMillis, int bytes) {}
 
@@ -63,7 +64,10 @@ final class AccessLog implements AutoCloseable {
 
   void add(Events.Served request) {
     Subject subject = request.subject();
-    int bytes = ENTRY_OVERHEAD_BYTES + request.path().length() + (subject == null ? 0 : subject.key().length());
+    int bytes =
+        ENTRY_OVERHEAD_BYTES
+            + request.path().length()
+            + (subject == null ? 0 : subject.key().length());
     if (queuedBytes.get() + bytes > MAX_QUEUED_BYTES) {
       dropped.inc();
       return;

@@ -1,28 +1,29 @@
 package io.oncegate.metrics;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.oncegate.core.Events;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import io.oncegate.core.Outcome;
-
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Counter;
 import io.prometheus.client.Gauge;
 import io.prometheus.client.Histogram;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Counts and times events. Every label comes from the configuration or from a fixed set. */
 final class Metrics implements Events {
   private static final double NANOS_PER_SECOND = 1e9;
   private static final double[] BUCKET_SECONDS = {
-    0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120
+    0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10,
+    30, 120
   };
 
   private record Labels(String upstream, String route, String outcome) {}
 
   /** All that one request touches, so that it costs a single map lookup. */
-  private record Series(Counter.Child requests, Counter.Child duplicates, Histogram.Child seconds) {}
+  private record Series(
+      Counter.Child requests, Counter.Child duplicates, Histogram.Child seconds) {}
 
   private final Map<Labels, Series> served = new ConcurrentHashMap<>();
   private final Counter requests;
@@ -35,15 +36,30 @@ final class Metrics implements Events {
   private final Gauge breaker;
 
   Metrics(CollectorRegistry registry, List<String> upstreams) {
-    requests = counter("requests", "Requests answered.", "upstream", "route", "outcome").register(registry);
-    duplicates = counter("duplicates_prevented", "Requests that met their key's record and were not sent.", "upstream").register(registry);
-    recoveries = counter("recoveries", "Unknown outcomes that were settled.", "upstream", "method").register(registry);
-    storeFailures = counter("store_failures", "Store calls that failed.", "operation").register(registry);
-    requestSeconds = histogram("request", "Time to answer a caller.", "upstream", "outcome").register(registry);
-    providerSeconds = histogram("provider", "Time of an attempt at the provider.", "upstream", "result").register(registry);
+    requests =
+        counter("requests", "Requests answered.", "upstream", "route", "outcome")
+            .register(registry);
+    duplicates =
+        counter(
+                "duplicates_prevented",
+                "Requests that met their key's record and were not sent.",
+                "upstream")
+            .register(registry);
+    recoveries =
+        counter("recoveries", "Unknown outcomes that were settled.", "upstream", "method")
+            .register(registry);
+    storeFailures =
+        counter("store_failures", "Store calls that failed.", "operation").register(registry);
+    requestSeconds =
+        histogram("request", "Time to answer a caller.", "upstream", "outcome").register(registry);
+    providerSeconds =
+        histogram("provider", "Time of an attempt at the provider.", "upstream", "result")
+            .register(registry);
     storeSeconds = histogram("store", "Time of a store call.", "operation").register(registry);
-    breaker = Gauge.build("oncegate_breaker_state", "1 for the state that the breaker is in.")
-        .labelNames("upstream", "state").register(registry);
+    breaker =
+        Gauge.build("oncegate_breaker_state", "1 for the state that the breaker is in.")
+            .labelNames("upstream", "state")
+            .register(registry);
     upstreams.forEach(this::startAtZero);
   }
 
@@ -120,6 +136,8 @@ final class Metrics implements Events {
 
   private static Histogram.Builder histogram(String name, String help, String... labels) {
     return Histogram.build("oncegate_" + name + "_duration_seconds", help)
-        .labelNames(labels).buckets(BUCKET_SECONDS).withoutExemplars();
+        .labelNames(labels)
+        .buckets(BUCKET_SECONDS)
+        .withoutExemplars();
   }
 }

@@ -1,18 +1,17 @@
 package io.oncegate.metrics;
 
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeMap;
-
 import io.oncegate.store.Store.Census;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The gauges that the store is asked for during a scrape. While it cannot count its open records
@@ -30,7 +29,10 @@ final class StoreCollector extends Collector {
   private @Nullable CompletableFuture<?> refresh;
   private long refreshedAtNanos;
 
-  StoreCollector(BooleanSupplier usable, Supplier<CompletableFuture<Map<String, Census>>> census, List<String> upstreams) {
+  StoreCollector(
+      BooleanSupplier usable,
+      Supplier<CompletableFuture<Map<String, Census>>> census,
+      List<String> upstreams) {
     this.usable = usable;
     this.census = census;
     this.upstreams = upstreams;
@@ -42,10 +44,18 @@ final class StoreCollector extends Collector {
     refreshIfStale().copy().completeOnTimeout(null, MAX_WAIT_MILLIS, TimeUnit.MILLISECONDS).join();
     Map<String, Census> counts = latest;
     return List.of(
-        new GaugeMetricFamily("oncegate_store_up", "1 if new keys can be claimed.", usable.getAsBoolean() ? 1 : 0),
+        new GaugeMetricFamily(
+            "oncegate_store_up", "1 if new keys can be claimed.", usable.getAsBoolean() ? 1 : 0),
         gauge("oncegate_in_flight_records", "Records with a live claim.", counts, Census::inFlight),
-        gauge("oncegate_unknown_records", "Records whose outcome is unknown.", counts, Census::unknown),
-        gauge("oncegate_oldest_unknown_age_seconds", "Age of the oldest unknown record.", counts,
+        gauge(
+            "oncegate_unknown_records",
+            "Records whose outcome is unknown.",
+            counts,
+            Census::unknown),
+        gauge(
+            "oncegate_oldest_unknown_age_seconds",
+            "Age of the oldest unknown record.",
+            counts,
             count -> count.oldestUnknownAgeMillis() / MILLISECONDS_PER_SECOND));
   }
 
@@ -53,8 +63,12 @@ final class StoreCollector extends Collector {
     long now = System.nanoTime();
     if (refresh == null || (refresh.isDone() && now - refreshedAtNanos > FRESH_NANOS)) {
       refreshedAtNanos = now;
-      refresh = census.get().thenApply(this::withIdleUpstreams).exceptionally(failure -> Map.of())
-          .thenAccept(counts -> latest = counts);
+      refresh =
+          census
+              .get()
+              .thenApply(this::withIdleUpstreams)
+              .exceptionally(failure -> Map.of())
+              .thenAccept(counts -> latest = counts);
     }
     return refresh;
   }
@@ -65,9 +79,11 @@ final class StoreCollector extends Collector {
     return all;
   }
 
-  private static GaugeMetricFamily gauge(String name, String help, Map<String, Census> counts, ToDoubleFunction<Census> value) {
+  private static GaugeMetricFamily gauge(
+      String name, String help, Map<String, Census> counts, ToDoubleFunction<Census> value) {
     GaugeMetricFamily family = new GaugeMetricFamily(name, help, List.of("upstream"));
-    counts.forEach((upstream, count) -> family.addMetric(List.of(upstream), value.applyAsDouble(count)));
+    counts.forEach(
+        (upstream, count) -> family.addMetric(List.of(upstream), value.applyAsDouble(count)));
     return family;
   }
 }

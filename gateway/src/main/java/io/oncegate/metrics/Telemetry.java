@@ -1,19 +1,18 @@
 package io.oncegate.metrics;
 
-import io.oncegate.store.Backend;
 import io.oncegate.config.Config;
-import io.oncegate.core.Events;
-import java.util.List;
-import io.oncegate.core.Outcome;
-import io.oncegate.store.Store;
 import io.oncegate.config.Upstream;
-
+import io.oncegate.core.Events;
+import io.oncegate.core.Outcome;
+import io.oncegate.store.Backend;
+import io.oncegate.store.Store;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Counter;
 import io.prometheus.client.hotspot.BufferPoolsExports;
 import io.prometheus.client.hotspot.GarbageCollectorExports;
 import io.prometheus.client.hotspot.MemoryPoolsExports;
 import io.prometheus.client.hotspot.StandardExports;
+import java.util.List;
 
 /** One gateway's metrics, in a registry of their own, and its access log. */
 public final class Telemetry implements Events, AutoCloseable {
@@ -25,9 +24,15 @@ public final class Telemetry implements Events, AutoCloseable {
   private Telemetry(Config config) {
     upstreams = config.upstreams().stream().map(Upstream::name).toList();
     metrics = new Metrics(registry, upstreams);
-    Counter dropped = Metrics.counter("access_log_dropped", "Access log lines that could not be written.").register(registry);
+    Counter dropped =
+        Metrics.counter("access_log_dropped", "Access log lines that could not be written.")
+            .register(registry);
     accessLog = AccessLog.start(System.out, dropped);
-    List.of(new StandardExports(), new MemoryPoolsExports(), new BufferPoolsExports(), new GarbageCollectorExports())
+    List.of(
+            new StandardExports(),
+            new MemoryPoolsExports(),
+            new BufferPoolsExports(),
+            new GarbageCollectorExports())
         .forEach(registry::register);
   }
 

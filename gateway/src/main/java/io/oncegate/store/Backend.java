@@ -1,6 +1,5 @@
 package io.oncegate.store;
 
-
 import io.netty.channel.EventLoop;
 
 /** An opened store, shared by the event loops. */

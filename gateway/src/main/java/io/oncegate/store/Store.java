@@ -1,12 +1,12 @@
 package io.oncegate.store;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.oncegate.core.RecordId;
 import io.oncegate.core.Write;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One loop's view of the records. Call it on that loop. Each call reports exactly once, on that

@@ -1,11 +1,11 @@
 package io.oncegate.core;
 
-import java.util.Collections;
-import java.time.Instant;
-import java.util.List;
+import static io.oncegate.core.SampleRequest.response;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.oncegate.core.SampleRequest.response;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,8 +21,17 @@ class BackoffTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"30,30000", "0,100", "'Mon, 02 Mar 2026 10:01:00 GMT',60000", "'Mon, 02 Mar 2026 09:00:00 GMT',100", "999999999,3600000", "soon,100", "-5,100"})
+  @CsvSource({
+    "30,30000",
+    "0,100",
+    "'Mon, 02 Mar 2026 10:01:00 GMT',60000",
+    "'Mon, 02 Mar 2026 09:00:00 GMT',100",
+    "999999999,3600000",
+    "soon,100",
+    "-5,100"
+  })
   void respectsRetryAfter(String header, long millis) {
-    assertThat(Backoff.nextResendAt(List.of(), response(503, "", "retry-after", header), NOW)).isEqualTo(NOW + millis);
+    assertThat(Backoff.nextResendAt(List.of(), response(503, "", "retry-after", header), NOW))
+        .isEqualTo(NOW + millis);
   }
 }

@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.Map;
 
 /** A keyed request with a readable identity, for tests of the rules. */
-public record SampleRequest(String key, String body, String secret, boolean correctable) implements Identity {
+public record SampleRequest(String key, String body, String secret, boolean correctable)
+    implements Identity {
   public static final long LEASE = 1_000;
   public static final long WAIT = 1_500;
   public static final long SETTLE = 2_000;
@@ -26,8 +27,17 @@ public record SampleRequest(String key, String body, String secret, boolean corr
   }
 
   public static Policy policy(OnUnknown onUnknown, Lookup lookup) {
-    return new Policy(onUnknown, RETENTION, LEASE, WAIT, SETTLE, onUnknown == OnUnknown.RESEND ? WINDOW : 0,
-        new Policy.Timeouts(500, RESPONSE, LATE), new Policy.Limits(1024, 1024), ResponseRules.DEFAULT, lookup);
+    return new Policy(
+        onUnknown,
+        RETENTION,
+        LEASE,
+        WAIT,
+        SETTLE,
+        onUnknown == OnUnknown.RESEND ? WINDOW : 0,
+        new Policy.Timeouts(500, RESPONSE, LATE),
+        new Policy.Limits(1024, 1024),
+        ResponseRules.DEFAULT,
+        lookup);
   }
 
   @Override
@@ -52,13 +62,15 @@ public record SampleRequest(String key, String body, String secret, boolean corr
 
   @Override
   public Request outbound(String providerKey) {
-    return new Request("POST", key, null, Headers.of("Idempotency-Key", providerKey), Bytes.utf8(body));
+    return new Request(
+        "POST", key, null, Headers.of("Idempotency-Key", providerKey), Bytes.utf8(body));
   }
 
   /** Asks for the key: a 201 is the receipt, and a 404 means absent. */
   public record Search(boolean beforeFirstSend, boolean sendsOnAbsent) implements Lookup {
     @Override
-    public Request question(Request request, Map<String, String> pathParams, String key, String providerKey) {
+    public Request question(
+        Request request, Map<String, String> pathParams, String key, String providerKey) {
       return new Request("GET", key, null, Headers.NONE, Bytes.EMPTY);
     }
 

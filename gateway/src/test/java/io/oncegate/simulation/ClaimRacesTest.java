@@ -1,25 +1,25 @@
 package io.oncegate.simulation;
 
-import java.util.HashSet;
-import java.util.List;
+import static io.oncegate.core.SampleRequest.LEASE;
+import static io.oncegate.core.SampleRequest.RETENTION;
+import static io.oncegate.core.SampleRequest.SETTLE;
+import static io.oncegate.simulation.SimulatedStore.NEVER;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.core.Moment;
 import io.oncegate.core.OnUnknown;
 import io.oncegate.core.OperatorRules;
 import io.oncegate.core.Response;
 import io.oncegate.core.SampleRequest;
-import java.util.Set;
 import io.oncegate.core.State;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.oncegate.core.SampleRequest.LEASE;
-import static io.oncegate.core.SampleRequest.RETENTION;
-import static io.oncegate.core.SampleRequest.SETTLE;
-import static io.oncegate.simulation.SimulatedStore.NEVER;
 import io.oncegate.simulation.Scene.Heard;
 import io.oncegate.simulation.SimulatedProvider.Course;
 import io.oncegate.simulation.SimulatedProvider.Fate;
 import io.oncegate.simulation.SimulatedStore.Trip;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 /** The races around a claim and its owner, each played in the one order that is dangerous. */
 class ClaimRacesTest {
@@ -34,7 +34,8 @@ class ClaimRacesTest {
     Heard first = scene.send(scene.a, 0);
     Heard second = scene.send(scene.b, 200);
 
-    assertThat(List.of(first.text(), second.text())).containsExactlyInAnyOrder("201 stored", "201 replayed");
+    assertThat(List.of(first.text(), second.text()))
+        .containsExactlyInAnyOrder("201 stored", "201 replayed");
     assertThat(scene.effects()).hasSize(1);
   }
 
@@ -50,12 +51,17 @@ class ClaimRacesTest {
     Moment moment = Moment.at(scene.timeline.now() + SETTLE, scene.timeline.random);
     assertThat(scene.state()).isInstanceOf(State.Unknown.class);
     revisions.remove(scene.record().revision());
-    assertThat(revisions).allMatch(stale -> OperatorRules.release(scene.record(), stale, "", "why", moment) instanceof OperatorRules.Denied);
+    assertThat(revisions)
+        .allMatch(
+            stale ->
+                OperatorRules.release(scene.record(), stale, "", "why", moment)
+                    instanceof OperatorRules.Denied);
   }
 
   @Test
   void aClaimWhoseReplyIsLostSendsNothingAndIsRemoved() {
-    scene.a.store.script.addAll(List.of(new Trip(1, NEVER), new Trip(NEVER, 0), new Trip(NEVER, 0)));
+    scene.a.store.script.addAll(
+        List.of(new Trip(1, NEVER), new Trip(NEVER, 0), new Trip(NEVER, 0)));
 
     assertThat(scene.send(scene.a, 5 * LEASE).text()).isEqualTo("503 store_unavailable");
 
@@ -91,7 +97,8 @@ class ClaimRacesTest {
     scene.send(scene.a, 100);
 
     assertThat(scene.record().origin().firstClaimAt()).isEqualTo(start);
-    assertThat(((State.Completed) scene.state()).expiresAt()).isBetween(start + RETENTION, start + RETENTION + 100);
+    assertThat(((State.Completed) scene.state()).expiresAt())
+        .isBetween(start + RETENTION, start + RETENTION + 100);
   }
 
   @Test
@@ -161,7 +168,11 @@ class ClaimRacesTest {
     scene.timeline.run(LEASE + 100);
     Response byOperator = SampleRequest.response(200, "checked by hand");
     Moment moment = Moment.at(scene.timeline.now(), scene.timeline.random);
-    scene.store.apply(((OperatorRules.Allowed) OperatorRules.resolve(scene.record(), scene.record().revision(), byOperator, "", "why", moment)).write());
+    scene.store.apply(
+        ((OperatorRules.Allowed)
+                OperatorRules.resolve(
+                    scene.record(), scene.record().revision(), byOperator, "", "why", moment))
+            .write());
     scene.timeline.run(1_000);
 
     assertThat(late.text()).isIn("200 replayed", "504 outcome_unknown");
@@ -188,7 +199,13 @@ class ClaimRacesTest {
 
   @Test
   void anAnswerThatTheStoreMissedIsRelayedAndRecordedLater() {
-    scene.a.store.script.addAll(List.of(new Trip(1, 1), new Trip(NEVER, 0), new Trip(NEVER, 0), new Trip(NEVER, 0), new Trip(NEVER, 0)));
+    scene.a.store.script.addAll(
+        List.of(
+            new Trip(1, 1),
+            new Trip(NEVER, 0),
+            new Trip(NEVER, 0),
+            new Trip(NEVER, 0),
+            new Trip(NEVER, 0)));
 
     assertThat(scene.send(scene.a, 5_000).text()).isEqualTo("201 unrecorded");
 
@@ -199,10 +216,14 @@ class ClaimRacesTest {
   @Test
   void aReleaseKeepsTheGenerationOfACorrectedRequest() {
     scene.script(Fate.ANSWERED, Fate.THROTTLED);
-    assertThat(scene.send(scene.a, SampleRequest.of("bill", SimulatedProvider.DECLINED), 100).text()).isEqualTo("402 stored");
+    assertThat(
+            scene.send(scene.a, SampleRequest.of("bill", SimulatedProvider.DECLINED), 100).text())
+        .isEqualTo("402 stored");
     assertThat(scene.send(scene.a, 100).text()).isEqualTo("429 released");
     assertThat(scene.send(scene.b, 100).text()).isEqualTo("201 stored");
 
-    assertThat(scene.provider.calls).extracting(call -> call.headers().first("Idempotency-Key")).containsExactly("bill#0", "bill#1", "bill#1");
+    assertThat(scene.provider.calls)
+        .extracting(call -> call.headers().first("Idempotency-Key"))
+        .containsExactly("bill#0", "bill#1", "bill#1");
   }
 }

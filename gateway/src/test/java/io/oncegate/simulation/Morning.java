@@ -1,27 +1,27 @@
 package io.oncegate.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.core.Answer;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.oncegate.exchange.Call;
-import java.util.HashSet;
 import io.oncegate.core.IdempotencyStatus;
 import io.oncegate.core.KeyRecord;
-import java.util.List;
-import java.util.Map;
 import io.oncegate.core.Moment;
 import io.oncegate.core.OnUnknown;
 import io.oncegate.core.OperatorRules;
 import io.oncegate.core.Policy;
 import io.oncegate.core.Response;
 import io.oncegate.core.SampleRequest;
-import java.util.Set;
 import io.oncegate.core.State;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import io.oncegate.exchange.Call;
 import io.oncegate.simulation.SimulatedProvider.Course;
 import io.oncegate.simulation.SimulatedProvider.Fate;
 import io.oncegate.simulation.SimulatedStore.Trip;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One seeded run: callers retry through faults, then through a calm, and the books are checked. */
 final class Morning {
@@ -53,8 +53,13 @@ final class Morning {
     breakAfter = timeline.random.nextInt(4);
     double storeFaults = timeline.random.nextDouble(0.3);
     double providerFaults = timeline.random.nextDouble(0.8);
-    store.trips = () -> storm && timeline.chance(storeFaults) ? badTrip() : new Trip(timeline.upTo(3), timeline.upTo(3));
-    provider.courses = () -> storm && timeline.chance(providerFaults) ? badCourse() : Course.of(Fate.ANSWERED);
+    store.trips =
+        () ->
+            storm && timeline.chance(storeFaults)
+                ? badTrip()
+                : new Trip(timeline.upTo(3), timeline.upTo(3));
+    provider.courses =
+        () -> storm && timeline.chance(providerFaults) ? badCourse() : Course.of(Fate.ANSWERED);
   }
 
   void run() {
@@ -83,7 +88,8 @@ final class Morning {
     String body = declinedAtFirst.contains(key) ? SimulatedProvider.DECLINED : "pay";
     long due = timeline.upTo(STORM_MILLIS / 2);
     for (int i = 0; i < CALLERS_PER_KEY; i++) {
-      timeline.after(due + (timeline.chance(0.5) ? 0 : timeline.upTo(3_000)), () -> call(key, body));
+      timeline.after(
+          due + (timeline.chance(0.5) ? 0 : timeline.upTo(3_000)), () -> call(key, body));
     }
   }
 
@@ -93,24 +99,34 @@ final class Morning {
     }
     SampleRequest request = SampleRequest.of(key, body);
     AtomicBoolean movedOn = new AtomicBoolean();
-    timeline.after(200 + timeline.upTo(6_000), () -> {
-      if (!movedOn.getAndSet(true)) {
-        call(key, body);
-      }
-    });
-    anyNode().receive(new Call(request.outbound(key), Map.of(), request, policy), answer -> {
-      boolean done = hear(key, answer);
-      boolean declined = answer.label().equals("key_reused")
-          || (answer instanceof Answer.Relay relay && relay.response().status() == 402 && relay.status() != IdempotencyStatus.UNKNOWN);
-      if (!movedOn.getAndSet(true) && !done) {
-        timeline.after(timeline.upTo(1_500), () -> call(key, declined ? "pay" : body));
-      }
-    });
+    timeline.after(
+        200 + timeline.upTo(6_000),
+        () -> {
+          if (!movedOn.getAndSet(true)) {
+            call(key, body);
+          }
+        });
+    anyNode()
+        .receive(
+            new Call(request.outbound(key), Map.of(), request, policy),
+            answer -> {
+              boolean done = hear(key, answer);
+              boolean declined =
+                  answer.label().equals("key_reused")
+                      || (answer instanceof Answer.Relay relay
+                          && relay.response().status() == 402
+                          && relay.status() != IdempotencyStatus.UNKNOWN);
+              if (!movedOn.getAndSet(true) && !done) {
+                timeline.after(timeline.upTo(1_500), () -> call(key, declined ? "pay" : body));
+              }
+            });
   }
 
   private boolean hear(String key, Answer answer) {
     if (answer instanceof Answer.Relay relay && relay.response().isSuccess()) {
-      assertThat(provider.receipts(key)).as("the one receipt of %s", key).containsExactly(relay.response());
+      assertThat(provider.receipts(key))
+          .as("the one receipt of %s", key)
+          .containsExactly(relay.response());
       settled.add(key);
       return true;
     }
@@ -141,9 +157,12 @@ final class Morning {
     }
     List<Response> receipts = provider.receipts(key);
     Moment moment = Moment.at(timeline.now(), timeline.random);
-    OperatorRules.Ruling ruling = receipts.isEmpty()
-        ? OperatorRules.release(record, record.revision(), "operator", "not in the ledger", moment)
-        : OperatorRules.resolve(record, record.revision(), receipts.get(0), "operator", "in the ledger", moment);
+    OperatorRules.Ruling ruling =
+        receipts.isEmpty()
+            ? OperatorRules.release(
+                record, record.revision(), "operator", "not in the ledger", moment)
+            : OperatorRules.resolve(
+                record, record.revision(), receipts.get(0), "operator", "in the ledger", moment);
     if (ruling instanceof OperatorRules.Allowed allowed) {
       timeline.after(timeline.upTo(500), () -> store.apply(allowed.write()));
     }
@@ -155,11 +174,15 @@ final class Morning {
     assertThat(record).as("the record of %s", key).isNotNull();
     State state = record.stateAt(timeline.now());
     if (state instanceof State.Completed done) {
-      assertThat(provider.receipts(key)).as("the recorded answer of %s", key).containsExactly(done.response());
+      assertThat(provider.receipts(key))
+          .as("the recorded answer of %s", key)
+          .containsExactly(done.response());
       assertThat(settled).as("keys whose callers got the answer").contains(key);
       return;
     }
-    assertThat(state).as("%s is settled or listed: %s", key, record.history()).isInstanceOf(State.Unknown.class);
+    assertThat(state)
+        .as("%s is settled or listed: %s", key, record.history())
+        .isInstanceOf(State.Unknown.class);
     // A refusal met by a resend proves nothing about the first attempt, so that needs an operator.
     boolean needsOperator = policy.onUnknown() == OnUnknown.HOLD || declinedAtFirst.contains(key);
     assertThat(needsOperator).as("%s was left unsettled: %s", key, record.history()).isTrue();
@@ -180,6 +203,10 @@ final class Morning {
 
   private Course badCourse() {
     Fate fate = Fate.values()[timeline.random.nextInt(Fate.values().length)];
-    return new Course(fate, timeline.upTo(timeline.chance(0.2) ? 1_500 : 5), timeline.upTo(SLOWEST_MILLIS), timeline.upTo(timeline.chance(0.5) ? 4_000 : 20));
+    return new Course(
+        fate,
+        timeline.upTo(timeline.chance(0.2) ? 1_500 : 5),
+        timeline.upTo(SLOWEST_MILLIS),
+        timeline.upTo(timeline.chance(0.5) ? 4_000 : 20));
   }
 }

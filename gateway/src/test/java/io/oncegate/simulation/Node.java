@@ -1,17 +1,18 @@
 package io.oncegate.simulation;
 
-import io.oncegate.exchange.Admission;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.core.Answer;
-import java.util.concurrent.atomic.AtomicBoolean;
+import io.oncegate.core.Events;
+import io.oncegate.core.Loop;
+import io.oncegate.exchange.Admission;
 import io.oncegate.exchange.Breaker;
 import io.oncegate.exchange.Call;
 import io.oncegate.exchange.Caller;
-import java.util.function.Consumer;
-import io.oncegate.core.Events;
 import io.oncegate.exchange.Exchanges;
-import io.oncegate.core.Loop;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** One gateway process, which can be paused or killed. It runs the real exchange code. */
 final class Node implements Loop {
@@ -29,31 +30,33 @@ final class Node implements Loop {
     clockOrigin = timeline.random.nextLong();
     store = records.link(this);
     admission = new Admission(new Breaker("provider", breakAfter, 2_000, Events.NONE), 50);
-    exchanges = new Exchanges(this, store, provider.link(this), admission, Events.NONE, timeline.random);
+    exchanges =
+        new Exchanges(this, store, provider.link(this), admission, Events.NONE, timeline.random);
   }
 
   /** The caller hears nothing if the process dies first. */
   void receive(Call call, Consumer<Answer> then) {
-    Caller caller = new Caller() {
-      private boolean answered;
+    Caller caller =
+        new Caller() {
+          private boolean answered;
 
-      @Override
-      public void answer(Answer answer, boolean duplicatePrevented) {
-        assertThat(answered).as("answered twice").isFalse();
-        answered = true;
-        then.accept(answer);
-      }
+          @Override
+          public void answer(Answer answer, boolean duplicatePrevented) {
+            assertThat(answered).as("answered twice").isFalse();
+            answered = true;
+            then.accept(answer);
+          }
 
-      @Override
-      public void finished() {
-        assertThat(answered).as("answered before finishing").isTrue();
-      }
+          @Override
+          public void finished() {
+            assertThat(answered).as("answered before finishing").isTrue();
+          }
 
-      @Override
-      public boolean gone() {
-        return false;
-      }
-    };
+          @Override
+          public boolean gone() {
+            return false;
+          }
+        };
     execute(() -> exchanges.start(call, caller));
   }
 
@@ -92,7 +95,8 @@ final class Node implements Loop {
     }
     if (timeline.now() < pausedUntil) {
       // What piled up during a pause runs in no particular order.
-      timeline.after(pausedUntil - timeline.now() + timeline.upTo(2), () -> whenAwake(cancelled, task));
+      timeline.after(
+          pausedUntil - timeline.now() + timeline.upTo(2), () -> whenAwake(cancelled, task));
     } else {
       task.run();
     }

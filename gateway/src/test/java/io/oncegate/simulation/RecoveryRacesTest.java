@@ -1,22 +1,22 @@
 package io.oncegate.simulation;
 
-import java.util.ArrayList;
-import io.oncegate.core.Arrival;
-import java.util.List;
-import io.oncegate.core.OnUnknown;
-import io.oncegate.core.SampleRequest;
-import io.oncegate.core.State;
-import io.oncegate.core.Step;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.core.SampleRequest.LEASE;
 import static io.oncegate.core.SampleRequest.RESPONSE;
 import static io.oncegate.core.SampleRequest.SETTLE;
 import static io.oncegate.core.SampleRequest.WINDOW;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.core.Arrival;
+import io.oncegate.core.OnUnknown;
+import io.oncegate.core.SampleRequest;
+import io.oncegate.core.State;
+import io.oncegate.core.Step;
 import io.oncegate.simulation.Scene.Heard;
 import io.oncegate.simulation.SimulatedProvider.Course;
 import io.oncegate.simulation.SimulatedProvider.Fate;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** The races around resends and lookups, each played in the one order that is dangerous. */
 class RecoveryRacesTest {
@@ -45,7 +45,8 @@ class RecoveryRacesTest {
 
   @Test
   void aResendThatCannotConnectIsNeverReportedAsNotSentAndIsBounded() {
-    bank.script(Fate.ANSWER_LOST, Fate.UNREACHABLE, Fate.UNREACHABLE, Fate.UNREACHABLE, Fate.UNREACHABLE);
+    bank.script(
+        Fate.ANSWER_LOST, Fate.UNREACHABLE, Fate.UNREACHABLE, Fate.UNREACHABLE, Fate.UNREACHABLE);
 
     assertThat(bank.send(bank.a, 10_000).text()).isEqualTo("504 outcome_unknown");
 
@@ -57,14 +58,16 @@ class RecoveryRacesTest {
   void onlyASuccessCompletesARecordThatIsInDoubt() {
     bank.script(Fate.REQUEST_LOST);
 
-    assertThat(bank.send(bank.a, SampleRequest.of("bill", SimulatedProvider.DECLINED), 500).text()).isEqualTo("402 unknown");
+    assertThat(bank.send(bank.a, SampleRequest.of("bill", SimulatedProvider.DECLINED), 500).text())
+        .isEqualTo("402 unknown");
 
     assertThat(bank.send(bank.a, 500).text()).isEqualTo("422 key_reused");
   }
 
   @Test
   void aWokenOwnersReleaseLeavesTheNewOwnersClaimAlone() {
-    bank.provider.script.addAll(List.of(Course.of(Fate.THROTTLED), new Course(Fate.ANSWERED, 1, 5, 800)));
+    bank.provider.script.addAll(
+        List.of(Course.of(Fate.THROTTLED), new Course(Fate.ANSWERED, 1, 5, 800)));
     bank.send(bank.a, 5);
     bank.a.pause(LEASE + 300);
     bank.timeline.run(LEASE + 100);
@@ -87,7 +90,8 @@ class RecoveryRacesTest {
 
   @Test
   void aResendThatIsSlowToConnectIsDroppedAtTheEndOfTheWindow() {
-    bank.provider.script.addAll(List.of(Course.of(Fate.FAILS_AFTER_ACTING), new Course(Fate.ANSWERED, 500, 900, 5)));
+    bank.provider.script.addAll(
+        List.of(Course.of(Fate.FAILS_AFTER_ACTING), new Course(Fate.ANSWERED, 500, 900, 5)));
     bank.send(bank.a, WINDOW - RESPONSE - 100);
 
     bank.send(bank.b, 5_000);
@@ -143,7 +147,8 @@ class RecoveryRacesTest {
 
   @Test
   void anInconclusiveLookupBeforeTheFirstSendSendsNothingAndHoldsNothing() {
-    Scene careful = new Scene(SampleRequest.policy(OnUnknown.LOOKUP, new SampleRequest.Search(true, true)), 0);
+    Scene careful =
+        new Scene(SampleRequest.policy(OnUnknown.LOOKUP, new SampleRequest.Search(true, true)), 0);
     careful.script(Fate.FAILS_BEFORE_ACTING);
 
     assertThat(careful.send(careful.a, 100).text()).isEqualTo("503 outcome_pending");
@@ -170,13 +175,16 @@ class RecoveryRacesTest {
     mail.send(mail.a, SampleRequest.of("first", "pay"), 100);
     mail.send(mail.a, SampleRequest.of("second", "pay"), 100);
 
-    assertThat(mail.send(mail.a, SampleRequest.of("third", "pay"), 100).text()).isEqualTo("503 upstream_paused");
+    assertThat(mail.send(mail.a, SampleRequest.of("third", "pay"), 100).text())
+        .isEqualTo("503 upstream_paused");
     assertThat(mail.send(mail.a, 2_000).text()).isEqualTo("201 replayed");
 
     mail.provider.script.add(new Course(Fate.ANSWERED, 1, 5, 300));
     Heard probe = mail.send(mail.a, SampleRequest.of("third", "pay"), 100);
-    assertThat(mail.send(mail.a, SampleRequest.of("fourth", "pay"), 300).text()).isEqualTo("503 upstream_paused");
+    assertThat(mail.send(mail.a, SampleRequest.of("fourth", "pay"), 300).text())
+        .isEqualTo("503 upstream_paused");
     assertThat(probe.text()).isEqualTo("201 stored");
-    assertThat(mail.send(mail.a, SampleRequest.of("fourth", "pay"), 100).text()).isEqualTo("201 stored");
+    assertThat(mail.send(mail.a, SampleRequest.of("fourth", "pay"), 100).text())
+        .isEqualTo("201 stored");
   }
 }

@@ -1,21 +1,21 @@
 package io.oncegate.simulation;
 
+import static io.oncegate.core.SampleRequest.policy;
+
 import io.oncegate.core.Answer;
-import java.util.Arrays;
-import io.oncegate.exchange.Call;
 import io.oncegate.core.KeyRecord;
-import java.util.List;
-import java.util.Map;
 import io.oncegate.core.Moment;
 import io.oncegate.core.OnUnknown;
 import io.oncegate.core.OperatorRules;
 import io.oncegate.core.Policy;
-import io.oncegate.store.Reply;
 import io.oncegate.core.Response;
 import io.oncegate.core.SampleRequest;
 import io.oncegate.core.State;
-
-import static io.oncegate.core.SampleRequest.policy;
+import io.oncegate.exchange.Call;
+import io.oncegate.store.Reply;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 
 /** Two gateways, a store and a provider, for playing one race step by step. */
 final class Scene {
@@ -48,7 +48,10 @@ final class Scene {
       if (answer == null) {
         return "nothing yet";
       }
-      int status = answer instanceof Answer.Relay relay ? relay.response().status() : ((Answer.Failure) answer).problem().status();
+      int status =
+          answer instanceof Answer.Relay relay
+              ? relay.response().status()
+              : ((Answer.Failure) answer).problem().status();
       return status + " " + answer.label();
     }
 
@@ -64,7 +67,9 @@ final class Scene {
 
   Heard send(Node node, SampleRequest request, long millis) {
     Heard heard = new Heard();
-    node.receive(new Call(request.outbound(request.key()), Map.of(), request, policy), answer -> heard.answer = answer);
+    node.receive(
+        new Call(request.outbound(request.key()), Map.of(), request, policy),
+        answer -> heard.answer = answer);
     timeline.run(millis);
     return heard;
   }
@@ -88,7 +93,8 @@ final class Scene {
   /** Whether an operator's release of the record as it stands is allowed; if so, it is made. */
   boolean release() {
     Moment moment = Moment.at(timeline.now(), timeline.random);
-    return OperatorRules.release(record(), record().revision(), "operator", "checked", moment) instanceof OperatorRules.Allowed allowed
+    return OperatorRules.release(record(), record().revision(), "operator", "checked", moment)
+            instanceof OperatorRules.Allowed allowed
         && store.apply(allowed.write()) instanceof Reply.Written;
   }
 }

@@ -1,17 +1,17 @@
 package io.oncegate.simulation;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import io.oncegate.core.Outcome;
 import io.oncegate.core.Provider;
 import io.oncegate.core.Request;
 import io.oncegate.core.Response;
 import io.oncegate.core.SampleRequest;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A provider and the network before it. Its ledger is the witness of what really happened. */
@@ -42,6 +42,7 @@ final class SimulatedProvider {
 
   /** Courses for the next calls, ahead of {@link #courses}. */
   final Deque<Course> script = new ArrayDeque<>();
+
   final List<Request> calls = new ArrayList<>();
   Supplier<Course> courses = () -> Course.of(Fate.ANSWERED);
   long searchLagMillis;
@@ -68,32 +69,41 @@ final class SimulatedProvider {
   Provider link(Node node) {
     return (request, policy, sendByNanos, listenMillis, then) -> {
       Course course = script.isEmpty() ? courses.get() : script.poll();
-      node.schedule(course.connect(), () -> {
-        if (course.fate() == Fate.UNREACHABLE || node.nanoTime() - sendByNanos > 0) {
-          then.accept(new Outcome.NotSent("not connected in time"));
-        } else {
-          send(node, request, course, listenMillis, then);
-        }
-      });
+      node.schedule(
+          course.connect(),
+          () -> {
+            if (course.fate() == Fate.UNREACHABLE || node.nanoTime() - sendByNanos > 0) {
+              then.accept(new Outcome.NotSent("not connected in time"));
+            } else {
+              send(node, request, course, listenMillis, then);
+            }
+          });
     };
   }
 
-  private void send(Node node, Request request, Course course, long listenMillis, Consumer<Outcome> then) {
+  private void send(
+      Node node, Request request, Course course, long listenMillis, Consumer<Outcome> then) {
     calls.add(request);
     long roundTrip = course.act() + course.answer();
-    boolean lost = course.fate() == Fate.REQUEST_LOST || course.fate() == Fate.ANSWER_LOST || roundTrip > listenMillis;
+    boolean lost =
+        course.fate() == Fate.REQUEST_LOST
+            || course.fate() == Fate.ANSWER_LOST
+            || roundTrip > listenMillis;
     if (lost) {
       // A broken connection may be noticed before the provider has even acted.
       long noticed = roundTrip > listenMillis ? listenMillis : course.answer();
       node.schedule(noticed, () -> then.accept(new Outcome.Lost("no answer")));
     }
     if (course.fate() != Fate.REQUEST_LOST) {
-      timeline.after(course.act(), () -> {
-        Response response = serve(request, course.fate());
-        if (!lost) {
-          node.schedule(course.answer(), () -> then.accept(new Outcome.Answered(response, null)));
-        }
-      });
+      timeline.after(
+          course.act(),
+          () -> {
+            Response response = serve(request, course.fate());
+            if (!lost) {
+              node.schedule(
+                  course.answer(), () -> then.accept(new Outcome.Answered(response, null)));
+            }
+          });
     }
   }
 
@@ -101,7 +111,8 @@ final class SimulatedProvider {
     if (fate == Fate.THROTTLED || fate == Fate.FAILS_BEFORE_ACTING) {
       return SampleRequest.response(fate == Fate.THROTTLED ? 429 : 503, "not now");
     }
-    Response response = request.method().equals("GET") ? search(request.path()) : deduplicate(request);
+    Response response =
+        request.method().equals("GET") ? search(request.path()) : deduplicate(request);
     return fate == Fate.FAILS_AFTER_ACTING ? SampleRequest.response(500, "oops") : response;
   }
 

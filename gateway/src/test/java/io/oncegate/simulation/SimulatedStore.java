@@ -1,21 +1,23 @@
 package io.oncegate.simulation;
 
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.State;
+import io.oncegate.core.Write;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Store;
 import java.util.ArrayDeque;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.Deque;
 import java.util.HashMap;
-import io.oncegate.core.KeyRecord;
 import java.util.List;
 import java.util.Map;
-import io.oncegate.core.RecordId;
-import io.oncegate.store.Reply;
-import io.oncegate.core.State;
-import io.oncegate.store.Store;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import io.oncegate.core.Write;
 
-/** A store behind a network that delays and loses calls and replies. It loses no confirmed write. */
+/**
+ * A store behind a network that delays and loses calls and replies. It loses no confirmed write.
+ */
 final class SimulatedStore {
   static final long TIMEOUT_MILLIS = 300;
   static final long NEVER = -1;
@@ -33,7 +35,11 @@ final class SimulatedStore {
 
   KeyRecord get(RecordId id) {
     KeyRecord record = records.get(id);
-    return record != null && record.state() instanceof State.Closed closed && closed.expiresAt() <= timeline.now() ? null : record;
+    return record != null
+            && record.state() instanceof State.Closed closed
+            && closed.expiresAt() <= timeline.now()
+        ? null
+        : record;
   }
 
   Reply apply(Write write) {
@@ -59,6 +65,7 @@ final class SimulatedStore {
   final class Link implements Store {
     /** Trips for this gateway's next calls, ahead of the network's own. */
     final Deque<Trip> script = new ArrayDeque<>();
+
     private final Node node;
 
     private Link(Node node) {
@@ -87,14 +94,19 @@ final class SimulatedStore {
 
     private void call(Supplier<Reply> operation, Consumer<Reply> then) {
       Trip trip = script.isEmpty() ? trips.get() : script.poll();
-      boolean inTime = trip.there() != NEVER && trip.back() != NEVER && trip.there() + trip.back() < TIMEOUT_MILLIS;
+      boolean inTime =
+          trip.there() != NEVER
+              && trip.back() != NEVER
+              && trip.there() + trip.back() < TIMEOUT_MILLIS;
       if (trip.there() != NEVER) {
-        timeline.after(trip.there(), () -> {
-          Reply reply = operation.get();
-          if (inTime) {
-            node.schedule(trip.back(), () -> then.accept(reply));
-          }
-        });
+        timeline.after(
+            trip.there(),
+            () -> {
+              Reply reply = operation.get();
+              if (inTime) {
+                node.schedule(trip.back(), () -> then.accept(reply));
+              }
+            });
       }
       if (!inTime) {
         node.schedule(TIMEOUT_MILLIS, () -> then.accept(new Reply.Failed("timed out", true)));

@@ -3,7 +3,6 @@ package io.oncegate.simulation;
 import io.oncegate.core.OnUnknown;
 import io.oncegate.core.Policy;
 import io.oncegate.core.SampleRequest;
-
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,7 +21,9 @@ class SimulationTest {
         Named.of("hold", SampleRequest.policy(OnUnknown.HOLD)),
         Named.of("resend", SampleRequest.policy(OnUnknown.RESEND)),
         Named.of("lookup", SampleRequest.policy(OnUnknown.LOOKUP)),
-        Named.of("lookup before the first send", SampleRequest.policy(OnUnknown.LOOKUP, new SampleRequest.Search(true, true))));
+        Named.of(
+            "lookup before the first send",
+            SampleRequest.policy(OnUnknown.LOOKUP, new SampleRequest.Search(true, true))));
   }
 
   @ParameterizedTest

@@ -11,7 +11,8 @@ final class Timeline {
   private record Event(long at, long order, Runnable task) {}
 
   final Random random;
-  private final PriorityQueue<Event> events = new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
+  private final PriorityQueue<Event> events =
+      new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
   private long now = START;
   private long order;
 

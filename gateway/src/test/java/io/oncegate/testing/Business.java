@@ -1,14 +1,12 @@
 package io.oncegate.testing;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.function.IntSupplier;
 
 /** What acting means to a {@link FakeProvider}. Calls come one at a time. */
@@ -49,7 +47,8 @@ public interface Business {
         return FakeResponse.json(201, json);
       }
       String wanted =
-          URLDecoder.decode(request.target().replaceFirst(".*[?&]reference=([^&]*).*", "$1"), UTF_8);
+          URLDecoder.decode(
+              request.target().replaceFirst(".*[?&]reference=([^&]*).*", "$1"), UTF_8);
       List<String> found =
           shipments.stream()
               .filter(shipment -> shipment.reference().equals(wanted))

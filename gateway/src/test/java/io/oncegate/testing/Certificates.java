@@ -1,6 +1,5 @@
 package io.oncegate.testing;
 
-
 import io.netty.pkitesting.CertificateBuilder;
 import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;

@@ -1,9 +1,5 @@
 package io.oncegate.testing;
 
-import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-
 import static org.awaitility.Awaitility.await;
 
 import java.io.BufferedInputStream;
@@ -14,7 +10,10 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -1,13 +1,12 @@
 package io.oncegate.testing;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.EOFException;
 import java.net.ConnectException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Other tests trust this provider's ledger, so it must show a duplicate when there is one. */
@@ -39,7 +38,8 @@ class FakeProviderTest {
   void mutualTlsRecordsTheClient(@TempDir Path folder) {
     var certificates = new Certificates(folder);
     try (var provider = FakeProvider.startMutualTls(certificates.loopbackServer().context());
-        var client = RawClient.connectTls(provider.address(), certificates.client("shop").context())) {
+        var client =
+            RawClient.connectTls(provider.address(), certificates.client("shop").context())) {
       assertThat(client.request("POST", "/payments", "{}").read().status()).isEqualTo(201);
       assertThat(provider.handshakes().get(0).clientSubject()).isEqualTo("CN=shop");
     }

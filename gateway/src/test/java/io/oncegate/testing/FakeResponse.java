@@ -1,13 +1,11 @@
 package io.oncegate.testing;
 
-import java.util.ArrayList;
-import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What a {@link FakeProvider} says, in each of the ways that HTTP/1.1 can frame it. */
 public final class FakeResponse {

@@ -1,6 +1,5 @@
 package io.oncegate.testing;
 
-
 import java.util.concurrent.CountDownLatch;
 
 /** Holds a {@link Script} back until the test opens it, or the provider stops. */

@@ -1,6 +1,5 @@
 package io.oncegate.testing;
 
-
 import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.extension.BeforeAllCallback;

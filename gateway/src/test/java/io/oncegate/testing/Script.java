@@ -1,10 +1,9 @@
 package io.oncegate.testing;
 
-import java.util.Arrays;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.util.Arrays;
 
 /** What a {@link FakeProvider} does with one request. Write a lambda for anything not here. */
 @FunctionalInterface

@@ -1,0 +1,5 @@
+/** Says who a request is: its key, record id, fingerprint, credentials and provider key. */
+@NullMarked
+package io.oncegate.identity;
+
+import org.jspecify.annotations.NullMarked;
