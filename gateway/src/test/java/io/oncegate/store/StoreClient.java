@@ -1,0 +1,71 @@
+package io.oncegate.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.channel.EventLoop;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Write;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Calls a store from a test's thread, and checks that each reply comes later and on the loop. */
+public record StoreClient(Store store, EventLoop loop) {
+  public static StoreClient of(Backend backend, EventLoop loop) {
+    return new StoreClient(backend.on(loop), loop);
+  }
+
+  public Reply read(RecordId id) {
+    return call(then -> store.read(id, then)).join();
+  }
+
+  public Reply write(Write write) {
+    return startWrite(write).join();
+  }
+
+  public CompletableFuture<Reply> startWrite(Write write) {
+    return call(then -> store.write(write, then));
+  }
+
+  /** The record, or null; fails the test if the store does. */
+  public KeyRecord get(RecordId id) {
+    return found(read(id));
+  }
+
+  /** Creates the record; fails the test if it cannot. */
+  public KeyRecord put(KeyRecord record) {
+    assertThat(write(Samples.create(record))).isInstanceOf(Reply.Written.class);
+    return record;
+  }
+
+  /** The store's own time, not an estimate. */
+  public long now() {
+    return ((Reply.Found) read(new RecordId(0, 0))).now();
+  }
+
+  public static KeyRecord found(Reply reply) {
+    assertThat(reply).isInstanceOf(Reply.Found.class);
+    return ((Reply.Found) reply).record();
+  }
+
+  private CompletableFuture<Reply> call(Consumer<Consumer<Reply>> call) {
+    CompletableFuture<Reply> result = new CompletableFuture<>();
+    loop.execute(
+        () -> {
+          AtomicBoolean returned = new AtomicBoolean();
+          call.accept(
+              reply -> {
+                if (returned.get() && loop.inEventLoop()) {
+                  result.complete(reply);
+                } else {
+                  result.completeExceptionally(
+                      new AssertionError("reported early or off the loop"));
+                }
+              });
+          returned.set(true);
+        });
+    return result.orTimeout(60, TimeUnit.SECONDS);
+  }
+}

@@ -1,0 +1,357 @@
+package io.oncegate.store;
+
+import static io.oncegate.store.Samples.WEEK_MILLIS;
+import static io.oncegate.store.Samples.claim;
+import static io.oncegate.store.Samples.completed;
+import static io.oncegate.store.Samples.delete;
+import static io.oncegate.store.Samples.inFlight;
+import static io.oncegate.store.Samples.record;
+import static io.oncegate.store.Samples.replace;
+import static io.oncegate.store.Samples.subject;
+import static io.oncegate.store.Samples.unknown;
+import static io.oncegate.store.StoreClient.found;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Headers;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.Response;
+import io.oncegate.core.State;
+import io.oncegate.core.Subject;
+import io.oncegate.core.Write;
+import io.oncegate.http.Transport;
+import io.oncegate.store.Store.Census;
+import io.oncegate.store.Store.OpenEntry;
+import io.oncegate.store.Store.OpenQuery;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What every store must do. Each test has upstreams of its own, so tests may share a server. */
+public abstract class StoreContract {
+  private static final long MINUTE_MILLIS = 60_000;
+
+  /** Ids compare as unsigned bytes, which is also the order of their text. */
+  private static final Comparator<OpenEntry> LIST_ORDER =
+      Comparator.comparingLong(OpenEntry::unknownFrom)
+          .thenComparing(entry -> entry.id().toString());
+
+  protected final String bank = "bank-" + UUID.randomUUID();
+  protected final String mail = "mail-" + UUID.randomUUID();
+  protected EventLoopGroup loops;
+  protected Backend backend;
+  protected StoreClient client;
+  protected StoreClient otherClient;
+  protected long now;
+
+  /** Opens the store. Within one test, each call must reach the same records. */
+  protected abstract Backend open(EventLoopGroup loops, List<Bytes> encryptionKeys)
+      throws Exception;
+
+  @BeforeEach
+  protected final void openStore() throws Exception {
+    loops = Transport.newLoops("contract", 2);
+    connect(List.of());
+    now = client.now();
+  }
+
+  @AfterEach
+  protected final void closeStore() {
+    backend.close();
+    loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
+  }
+
+  protected final void reopen(Bytes... encryptionKeys) throws Exception {
+    backend.close();
+    connect(List.of(encryptionKeys));
+  }
+
+  private void connect(List<Bytes> encryptionKeys) throws Exception {
+    backend = open(loops, encryptionKeys);
+    await().until(backend::usable);
+    client = StoreClient.of(backend, loops.next());
+    otherClient = StoreClient.of(backend, loops.next());
+  }
+
+  @Test
+  protected void aLoopAlwaysGetsTheSameView() {
+    assertThat(backend.on(client.loop())).isSameAs(client.store());
+  }
+
+  @Test
+  protected void aClaimIsSeenFromEveryLoop() {
+    KeyRecord record = inFlight(subject(bank), now + MINUTE_MILLIS);
+    assertThat(otherClient.get(record.id())).isNull();
+
+    assertThat(client.write(claim(record))).isInstanceOf(Reply.Written.class);
+
+    assertThat(otherClient.get(record.id())).isEqualTo(record);
+  }
+
+  @Test
+  protected void ofManySimultaneousClaimsOneWinsAndTheRestSeeIt() {
+    Subject subject = subject(bank);
+    List<KeyRecord> claims =
+        Stream.generate(() -> inFlight(subject, now + MINUTE_MILLIS)).limit(100).toList();
+
+    List<CompletableFuture<Reply>> started =
+        IntStream.range(0, claims.size())
+            .mapToObj(i -> (i % 2 == 0 ? client : otherClient).startWrite(claim(claims.get(i))))
+            .toList();
+
+    List<Reply> replies =
+        started.stream()
+            .map(CompletableFuture::join)
+            .collect(Collectors.toCollection(ArrayList::new));
+    KeyRecord winner = client.get(subject.id());
+    assertThat(replies.remove(claims.indexOf(winner))).isInstanceOf(Reply.Written.class);
+    assertThat(replies).extracting(StoreClient::found).containsOnly(winner);
+  }
+
+  @Test
+  protected void aWriteOnAnOldRevisionChangesNothing() {
+    KeyRecord first = client.put(inFlight(subject(bank), now + MINUTE_MILLIS));
+    KeyRecord second = unknown(first.subject(), now);
+    assertThat(client.write(replace(first, second))).isInstanceOf(Reply.Written.class);
+
+    assertThat(found(client.write(replace(first, completed(first.subject(), now + WEEK_MILLIS)))))
+        .isEqualTo(second);
+    assertThat(found(client.write(delete(first)))).isEqualTo(second);
+    assertThat(client.get(first.id())).isEqualTo(second);
+  }
+
+  @Test
+  protected void aDeletedRecordIsAbsentUnlistedAndNotRevivedByItsOwner() {
+    KeyRecord record = client.put(inFlight(subject(bank), now + MINUTE_MILLIS));
+
+    assertThat(client.write(delete(record))).isInstanceOf(Reply.Written.class);
+
+    assertThat(found(client.write(replace(record, unknown(record.subject(), now))))).isNull();
+    assertThat(client.get(record.id())).isNull();
+    assertThat(listed(bank)).isEmpty();
+  }
+
+  @Test
+  protected void aClaimPastItsDeadlineDoesNotLand() {
+    KeyRecord record = inFlight(subject(bank), now + MINUTE_MILLIS);
+
+    assertThat(client.write(new Write(record.id(), Write.ABSENT, record, now - 1)))
+        .isInstanceOf(Reply.Late.class);
+
+    assertThat(client.get(record.id())).isNull();
+    assertThat(listed(bank)).isEmpty();
+  }
+
+  @Test
+  protected void aLateClaimStillReadsTheRecordThatItMeets() {
+    KeyRecord done = client.put(completed(subject(bank), now + WEEK_MILLIS));
+    Write late = new Write(done.id(), Write.ABSENT, inFlight(done.subject(), now), now - 1);
+
+    assertThat(found(client.write(late))).isEqualTo(done);
+  }
+
+  @Test
+  protected void closedRecordsEndWithTheirRetentionAndOpenOnesNever() {
+    KeyRecord doubt = client.put(unknown(subject(bank), now - 2 * WEEK_MILLIS));
+    KeyRecord orphan = client.put(inFlight(subject(bank), now - 2 * WEEK_MILLIS));
+    long expiresAt = client.now() + 300;
+    KeyRecord done = client.put(completed(subject(bank), expiresAt));
+    KeyRecord released = client.put(record(subject(bank), new State.Released(expiresAt)));
+    client.get(done.id());
+
+    await().until(() -> client.now() > expiresAt);
+
+    assertThat(client.get(done.id())).isNull();
+    assertThat(client.get(released.id())).isNull();
+    assertThat(client.write(claim(inFlight(done.subject(), now))))
+        .isInstanceOf(Reply.Written.class);
+    assertThat(client.get(doubt.id())).isEqualTo(doubt);
+    assertThat(client.get(orphan.id())).isEqualTo(orphan);
+  }
+
+  @Test
+  protected void aReopenedRecordLosesItsExpiry() {
+    long expiresAt = client.now() + 1_000;
+    KeyRecord released = client.put(record(subject(bank), new State.Released(expiresAt)));
+    KeyRecord again = inFlight(released.subject(), now + MINUTE_MILLIS);
+    // On a slow machine the released record may be gone already.
+    if (client.write(replace(released, again)) instanceof Reply.Found) {
+      client.put(again);
+    }
+
+    await().until(() -> client.now() > expiresAt);
+
+    assertThat(client.get(again.id())).isEqualTo(again);
+  }
+
+  @Test
+  protected void aRefusalThatWasReadCanStillBeCorrected() {
+    KeyRecord refusal =
+        client.put(
+            record(subject(bank), new State.Completed(Samples.CREATED, true, now + WEEK_MILLIS)));
+    assertThat(client.get(refusal.id())).isEqualTo(refusal);
+    KeyRecord correction = inFlight(refusal.subject(), now + MINUTE_MILLIS);
+
+    assertThat(otherClient.write(replace(refusal, correction))).isInstanceOf(Reply.Written.class);
+
+    assertThat(client.get(refusal.id())).isEqualTo(correction);
+  }
+
+  @Test
+  protected void aLargeBinaryBodyComesBackExactly() {
+    byte[] body = new byte[1 << 20];
+    new Random(1).nextBytes(body);
+    Response response = new Response(200, Headers.of("X-Name", "caf\u00e9"), Bytes.wrap(body));
+
+    KeyRecord record =
+        client.put(record(subject(bank), new State.Completed(response, false, now + WEEK_MILLIS)));
+
+    assertThat(otherClient.get(record.id())).isEqualTo(record);
+  }
+
+  @Test
+  protected void theIndexFollowsARecordUntilItCloses() {
+    KeyRecord claim = client.put(inFlight(subject(bank), now + MINUTE_MILLIS));
+    assertThat(listed(bank)).containsExactly(new OpenEntry(claim.id(), bank, now + MINUTE_MILLIS));
+
+    KeyRecord doubt = unknown(claim.subject(), now);
+    client.write(replace(claim, doubt));
+    assertThat(listed(bank)).containsExactly(new OpenEntry(claim.id(), bank, now));
+
+    client.write(replace(doubt, completed(claim.subject(), now + WEEK_MILLIS)));
+    assertThat(listed(bank)).isEmpty();
+  }
+
+  @Test
+  protected void pagesGiveEachOpenRecordOnceByTimeThenId() {
+    List<OpenEntry> all = new ArrayList<>();
+    for (int i = 0; i < 60; i++) {
+      Subject subject = subject(i % 3 == 0 ? mail : bank);
+      long from = now - i % 4;
+      client.put(unknown(subject, from));
+      all.add(new OpenEntry(subject.id(), subject.upstream(), from));
+    }
+    all.sort(LIST_ORDER);
+
+    assertThat(listed(null)).filteredOn(all::contains).isEqualTo(all);
+    assertThat(listed(mail))
+        .isEqualTo(all.stream().filter(entry -> entry.upstream().equals(mail)).toList());
+  }
+
+  @Test
+  protected void aListEndsWithTheGivenTime() {
+    KeyRecord due = client.put(unknown(subject(bank), now));
+    client.put(inFlight(subject(bank), now + 1));
+
+    assertThat(client.store().listOpen(new OpenQuery(bank, null, now, 10)).join())
+        .containsExactly(new OpenEntry(due.id(), bank, now));
+  }
+
+  @Test
+  protected void theCensusCountsALeaseThatRanOutAsUnknown() {
+    client.put(inFlight(subject(bank), now + WEEK_MILLIS));
+    client.put(inFlight(subject(bank), now - 1));
+    client.put(unknown(subject(bank), now - WEEK_MILLIS));
+    client.put(completed(subject(bank), now + WEEK_MILLIS));
+    client.put(inFlight(subject(mail), now + WEEK_MILLIS));
+
+    Map<String, Census> census = client.store().census().join();
+
+    assertThat(census.get(bank).inFlight()).isEqualTo(1);
+    assertThat(census.get(bank).unknown()).isEqualTo(2);
+    assertThat(census.get(bank).oldestUnknownAgeMillis())
+        .isBetween(WEEK_MILLIS, WEEK_MILLIS + 5 * MINUTE_MILLIS);
+    assertThat(census.get(mail)).isEqualTo(new Census(1, 0, 0));
+  }
+
+  @Test
+  protected void repliesAndEstimatesTellTheStoresTime() {
+    KeyRecord record = inFlight(subject(bank), now + MINUTE_MILLIS);
+
+    Reply.Written written = (Reply.Written) client.write(claim(record));
+    long estimate =
+        client.loop().submit(() -> client.store().now(record.id())).syncUninterruptibly().getNow();
+
+    assertThat(written.now()).isBetween(now, client.now());
+    assertThat(estimate).isBetween(now - MINUTE_MILLIS, client.now() + 1_000);
+  }
+
+  @Test
+  protected void recordsOutliveTheInstanceThatWroteThem() throws Exception {
+    KeyRecord doubt = client.put(unknown(subject(bank), now));
+
+    reopen();
+
+    assertThat(client.get(doubt.id())).isEqualTo(doubt);
+    assertThat(listed(bank)).containsExactly(new OpenEntry(doubt.id(), bank, now));
+  }
+
+  @Test
+  protected void encryptionCanBeSwitchedOnAndItsKeyRotated() throws Exception {
+    KeyRecord plain = client.put(completed(subject(bank), now + WEEK_MILLIS));
+    reopen(Samples.key(1));
+    KeyRecord old = client.put(unknown(subject(bank), now));
+
+    reopen(Samples.key(2), Samples.key(1));
+    assertThat(client.get(plain.id())).isEqualTo(plain);
+    assertThat(client.get(old.id())).isEqualTo(old);
+    KeyRecord rewritten = completed(old.subject(), now + WEEK_MILLIS);
+    client.write(replace(old, rewritten));
+
+    reopen(Samples.key(2));
+    assertThat(client.get(old.id())).isEqualTo(rewritten);
+  }
+
+  @Test
+  protected void aRecordWhoseKeyIsMissingIsListedAndNeverTakenForAbsent() throws Exception {
+    reopen(Samples.key(1));
+    KeyRecord doubt = client.put(unknown(subject(bank), now));
+
+    reopen(Samples.key(2));
+    assertThat(
+            List.of(client.read(doubt.id()), client.write(claim(inFlight(doubt.subject(), now)))))
+        .allSatisfy(
+            reply ->
+                assertThat(reply)
+                    .isInstanceOfSatisfying(
+                        Reply.Failed.class,
+                        failed -> {
+                          assertThat(failed.cause()).contains("store.encryption_keys");
+                          assertThat(failed.mayHaveLanded()).isFalse();
+                        }));
+    assertThat(listed(bank)).hasSize(1);
+
+    reopen(Samples.key(1));
+    assertThat(client.get(doubt.id())).isEqualTo(doubt);
+  }
+
+  /** Every open record of one upstream, or of all, fetched in small pages. */
+  protected final List<OpenEntry> listed(String upstream) {
+    int limit = 7;
+    List<OpenEntry> all = new ArrayList<>();
+    List<OpenEntry> page;
+    do {
+      OpenEntry after = all.isEmpty() ? null : all.get(all.size() - 1);
+      page = client.store().listOpen(new OpenQuery(upstream, after, Long.MAX_VALUE, limit)).join();
+      assertThat(page)
+          .hasSizeLessThanOrEqualTo(limit)
+          .doesNotHaveDuplicates()
+          .noneMatch(all::contains);
+      all.addAll(page);
+    } while (page.size() == limit);
+    return all;
+  }
+}
