@@ -3,10 +3,7 @@
 <configuration>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
-    <encoder>
-      <charset>UTF-8</charset>
-      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSX",UTC} %level %logger{0}: %replace(%msg){'\p{Cntrl}',' '}%n</pattern>
-    </encoder>
+    <encoder class="io.oncegate.metrics.LogEncoder"/>
   </appender>
 
   <!-- An event loop must not wait for a slow terminal or pipe, so a full queue drops. -->
@@ -19,10 +16,7 @@
   <!-- No queue: the operator's call waits for its line. -->
   <appender name="audit" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
-    <encoder>
-      <charset>UTF-8</charset>
-      <pattern>time=%d{"yyyy-MM-dd'T'HH:mm:ss.SSSX",UTC} %msg%n</pattern>
-    </encoder>
+    <encoder class="io.oncegate.metrics.LogEncoder"/>
   </appender>
 
   <logger name="audit" level="INFO" additivity="false">

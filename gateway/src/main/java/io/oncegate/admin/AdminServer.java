@@ -21,6 +21,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** The admin listener, and the table of its routes. */
 public final class AdminServer implements AutoCloseable {
@@ -36,40 +37,46 @@ public final class AdminServer implements AutoCloseable {
   private final ChannelGroup connections;
   private final ChannelFuture bound;
 
-  private AdminServer(
-      Config config, EventLoopGroup loops, Status status, OperatorDesk desk, List<Endpoint> extra) {
-    router = new Router(new Guard(config.admin()));
-    connections = new DefaultChannelGroup(loops.next(), true);
-    routeStatus(status);
-    routeRecords(new RecordQueries(desk, config.upstreams()), new RecordActions(desk));
-    extra.forEach(this::route);
-    bound = bind(loops, config.admin().listen());
-  }
-
   /**
-   * Returns once the port is open.
+   * What the listener shows and acts on.
    *
+   * @param config the configuration in use, which a reload replaces
    * @param loops the loops that {@code backend} was opened with
-   * @param extra the demo's routes; empty outside the demo
+   * @param demo the demo's routes; empty outside the demo
    */
-  public static AdminServer start(
-      Config config,
+  public record Parts(
+      Supplier<Config> config,
       EventLoopGroup loops,
       Backend backend,
       CollectorRegistry registry,
       Events events,
       BooleanSupplier draining,
-      List<Endpoint> extra)
-      throws IOException {
-    EventLoop loop = loops.next();
-    OperatorDesk desk = new OperatorDesk(backend.on(loop), loop, events);
-    Status status = new Status(config.upstreams(), backend, registry, draining, !extra.isEmpty());
-    AdminServer server = new AdminServer(config, loops, status, desk, extra);
+      Reloader reloader,
+      Supplier<List<Events.ChangedKey>> changedKeys,
+      List<Endpoint> demo) {}
+
+  private AdminServer(Parts parts, InetSocketAddress listen) {
+    EventLoop loop = parts.loops().next();
+    OperatorDesk desk = new OperatorDesk(parts.backend().on(loop), loop, parts.events());
+    router = new Router(new Guard(listen, () -> parts.config().get().admin().token()));
+    connections = new DefaultChannelGroup(loop, true);
+    routeStatus(new Status(parts), new Stats(parts));
+    routeRecords(new RecordQueries(desk, parts.config()), new RecordActions(desk));
+    router.add(
+        "POST", "/api/reload", recordWorkers.running(new ReloadAction(parts.reloader())::run));
+    parts.demo().forEach(this::route);
+    bound = bind(parts.loops(), listen);
+  }
+
+  /** Returns once the port is open. */
+  public static AdminServer start(Parts parts) throws IOException {
+    InetSocketAddress listen = parts.config().get().admin().listen();
+    AdminServer server = new AdminServer(parts, listen);
     Throwable failure = server.bound.awaitUninterruptibly().cause();
     if (failure != null) {
       throw new IOException(
           "Cannot listen on "
-              + NetUtil.toSocketAddressString(config.admin().listen())
+              + NetUtil.toSocketAddressString(listen)
               + " (admin.listen): "
               + failure.getMessage(),
           failure);
@@ -81,6 +88,11 @@ public final class AdminServer implements AutoCloseable {
     return (InetSocketAddress) bound.channel().localAddress();
   }
 
+  /** Each route as a method and a pattern. */
+  List<String> routes() {
+    return router.routes();
+  }
+
   /** Call it off the loops, and before the backend closes. */
   @Override
   public void close() {
@@ -90,11 +102,11 @@ public final class AdminServer implements AutoCloseable {
     statusWorkers.close();
   }
 
-  private void routeStatus(Status status) {
+  private void routeStatus(Status status, Stats stats) {
     router.add("GET", "/healthz", (call, responder) -> responder.send(status.health()));
     router.add("GET", "/readyz", (call, responder) -> responder.send(status.readiness()));
     router.add("GET", "/metrics", statusWorkers.answering(call -> status.metrics()));
-    router.add("GET", "/api/stats", statusWorkers.answering(call -> status.stats()));
+    router.add("GET", "/api/stats", statusWorkers.answering(call -> stats.read()));
     router.add("GET", "/", statusWorkers.answering(call -> ConsoleFiles.read("index.html")));
     router.add(
         "GET",

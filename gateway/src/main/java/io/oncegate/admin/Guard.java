@@ -8,21 +8,22 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.util.NetUtil;
-import io.oncegate.config.Config;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
+import java.util.function.Supplier;
 
 /** Keeps out callers without the token, and web pages from other origins. */
 final class Guard {
   private static final String BEARER = "Bearer ";
 
   private final InetSocketAddress listen;
-  private final byte[] token;
+  private final Supplier<String> token;
 
-  Guard(Config.Admin admin) {
-    this.listen = admin.listen();
-    this.token = admin.token().getBytes(UTF_8);
+  /** The address is the one that was bound; a reload changes only the token. */
+  Guard(InetSocketAddress listen, Supplier<String> token) {
+    this.listen = listen;
+    this.token = token;
   }
 
   /**
@@ -45,7 +46,13 @@ final class Guard {
         && !origin.equalsIgnoreCase("https://" + host)) {
       throw AdminProblem.FORBIDDEN.because("A page from another origin cannot use the admin API.");
     }
-    if (token.length > 0 && !hasToken(request)) {
+    String expected = token.get();
+    // A reloaded file may name a loopback address and no token while the old port is still open.
+    if (expected.isEmpty() && !listen.getAddress().isLoopbackAddress()) {
+      throw AdminProblem.FORBIDDEN.because(
+          "Off loopback the admin API needs admin.token to be set.");
+    }
+    if (!expected.isEmpty() && !hasToken(request, expected)) {
       throw AdminProblem.UNAUTHORIZED.because(
           "Send the admin token as Authorization: Bearer TOKEN.");
     }
@@ -63,14 +70,14 @@ final class Guard {
     }
   }
 
-  private boolean hasToken(HttpRequest request) {
+  private static boolean hasToken(HttpRequest request, String expected) {
     String header = request.headers().get(HttpHeaderNames.AUTHORIZATION, "");
     if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
       return false;
     }
     // The time taken depends only on the length of the first argument, which the caller knows.
     return MessageDigest.isEqual(
-        header.substring(BEARER.length()).strip().getBytes(ISO_8859_1), token);
+        header.substring(BEARER.length()).strip().getBytes(ISO_8859_1), expected.getBytes(UTF_8));
   }
 
   private boolean namesLoopback(String hostHeader) {

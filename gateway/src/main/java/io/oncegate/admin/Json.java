@@ -3,6 +3,7 @@ package io.oncegate.admin;
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Headers;
 import io.oncegate.core.Response;
+import java.time.Instant;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
@@ -31,6 +32,10 @@ final class Json {
 
   static Bytes bytes(JsonNode node) {
     return Bytes.utf8(MAPPER.writeValueAsString(node) + "\n");
+  }
+
+  static String time(long millis) {
+    return Instant.ofEpochMilli(millis).toString();
   }
 
   static Response ok(JsonNode node) {

@@ -9,7 +9,6 @@ import io.oncegate.core.Step;
 import io.oncegate.core.Subject;
 import io.oncegate.exchange.Sighting;
 import io.oncegate.exchange.Sighting.Seen;
-import java.time.Instant;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.node.ArrayNode;
@@ -28,17 +27,17 @@ final class RecordJson {
         .put("revision", record.revision())
         .put("generation", record.origin().generation())
         .put("provider_key", record.origin().providerKey())
-        .put("first_claimed_at", time(record.origin().firstClaimAt()))
-        .put(
-            "unknown_since",
-            state instanceof State.Unknown doubt ? time(doubt.unknownFrom()) : null)
+        .put("first_claimed_at", Json.time(record.origin().firstClaimAt()))
+        .put("unknown_since", state instanceof State.Unknown ? Json.time(seen.since()) : null)
         .put("age_seconds", TimeUnit.MILLISECONDS.toSeconds(seen.ageMillis()))
         .put(
             "release_after",
             state instanceof State.Unknown doubt
-                ? time(OperatorRules.releaseAfter(record, doubt))
+                ? Json.time(OperatorRules.releaseAfter(record, doubt))
                 : null)
-        .put("expires_at", state instanceof State.Closed closed ? time(closed.expiresAt()) : null)
+        .put(
+            "expires_at",
+            state instanceof State.Closed closed ? Json.time(closed.expiresAt()) : null)
         .put("kept_status", kept == null ? null : Integer.valueOf(kept.status()));
   }
 
@@ -51,7 +50,7 @@ final class RecordJson {
     for (Step step : seen.record().historyAt(seen.now())) {
       history
           .addObject()
-          .put("at", time(step.at()))
+          .put("at", Json.time(step.at()))
           .put("event", step.kind().name().toLowerCase(Locale.ROOT))
           .put("status", step.status() == 0 ? null : Integer.valueOf(step.status()))
           .put("actor", step.actor().isEmpty() ? null : step.actor())
@@ -91,9 +90,5 @@ final class RecordJson {
       return state instanceof State.Unknown ? "unknown" : "in_flight";
     }
     return state instanceof State.Completed ? "completed" : "released";
-  }
-
-  private static String time(long millis) {
-    return Instant.ofEpochMilli(millis).toString();
   }
 }

@@ -1,6 +1,7 @@
 package io.oncegate.admin;
 
 import io.oncegate.admin.Endpoint.Call;
+import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
 import io.oncegate.core.RecordId;
 import io.oncegate.core.Response;
@@ -11,9 +12,8 @@ import io.oncegate.exchange.Sighting.Seen;
 import io.oncegate.identity.RecordIds;
 import io.oncegate.store.Store;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
@@ -28,15 +28,11 @@ final class RecordQueries {
   private static final int KEY_PAGE_RECORDS = 20;
 
   private final OperatorDesk desk;
-  private final Set<String> unscopedUpstreams;
+  private final Supplier<Config> config;
 
-  RecordQueries(OperatorDesk desk, List<Upstream> upstreams) {
+  RecordQueries(OperatorDesk desk, Supplier<Config> config) {
     this.desk = desk;
-    this.unscopedUpstreams =
-        upstreams.stream()
-            .filter(RecordQueries::isUnscoped)
-            .map(Upstream::name)
-            .collect(Collectors.toUnmodifiableSet());
+    this.config = config;
   }
 
   Response show(Call call) {
@@ -76,7 +72,9 @@ final class RecordQueries {
     if (!fields.has("cursor")) {
       desk.show(exact).ifPresent(page::add);
     }
-    if (!scope.isEmpty() || unscopedUpstreams.contains(upstream)) {
+    if (!scope.isEmpty()
+        || config.get().upstreams().stream()
+            .anyMatch(each -> each.name().equals(upstream) && isUnscoped(each))) {
       return page.end(null);
     }
     // Scope values are hashed into the id. Without them, only the open records can be searched.

@@ -57,6 +57,12 @@ final class Router {
     entries.add(new Entry(method, segments(pattern), action));
   }
 
+  List<String> routes() {
+    return entries.stream()
+        .map(entry -> entry.method() + " " + String.join("/", entry.pattern()))
+        .toList();
+  }
+
   void route(FullHttpRequest request, Responder responder) {
     guard.checkHost(request);
     QueryStringDecoder target = decode(request.uri());

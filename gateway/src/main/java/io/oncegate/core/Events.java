@@ -55,6 +55,9 @@ public interface Events {
     TOO_LARGE
   }
 
+  /** One request, seen under {@code earlierKey} and then under {@code key}. */
+  record ChangedKey(String upstream, String route, String key, String earlierKey, long atMillis) {}
+
   default void onObserved(String upstream, String route, Finding finding) {}
 
   /** A request came again under another key than {@code earlierKey}, which protects nothing. */

@@ -210,15 +210,16 @@ public final class OperatorDesk {
 
   private static void audit(Seen seen, Effect intended, Effect effect, Operator by) {
     Subject subject = seen.record().subject();
-    StringBuilder line = new StringBuilder("log=audit");
-    Logfmt.append(line, "action", intended == Effect.RESOLVED ? "resolve" : "release");
-    Logfmt.append(line, "result", effect.label());
-    Logfmt.append(line, "upstream", subject.upstream());
-    Logfmt.append(line, "key", subject.key());
-    Logfmt.append(line, "record", subject.id().toString());
-    Logfmt.append(line, "actor", by.actor());
-    Logfmt.append(line, "from", by.address());
-    Logfmt.append(line, "reason", by.reason());
-    AUDIT.info("{}", line);
+    AUDIT
+        .atInfo()
+        .addKeyValue("action", intended == Effect.RESOLVED ? "resolve" : "release")
+        .addKeyValue("result", effect.label())
+        .addKeyValue("upstream", subject.upstream())
+        .addKeyValue("key", subject.key())
+        .addKeyValue("record", subject.id())
+        .addKeyValue("actor", by.actor())
+        .addKeyValue("from", by.address())
+        .addKeyValue("reason", by.reason())
+        .log();
   }
 }

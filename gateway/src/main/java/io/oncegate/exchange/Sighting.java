@@ -24,13 +24,19 @@ public sealed interface Sighting {
       return state instanceof State.Unknown doubt ? doubt.kept() : null;
     }
 
-    /** How long the outcome has been unknown or, in any other state, the time since the claim. */
+    /**
+     * Since when the record is unknown or, in any other state, its first claim. After a resend
+     * whose owner died this is the end of that lease, where the index of open records has it, so
+     * that lists, filters and metrics agree on its age.
+     */
+    public long since() {
+      return state() instanceof State.Unknown && record.state() instanceof State.Open stored
+          ? stored.unknownFrom()
+          : record.origin().firstClaimAt();
+    }
+
     public long ageMillis() {
-      long since =
-          state() instanceof State.Unknown doubt
-              ? doubt.unknownFrom()
-              : record.origin().firstClaimAt();
-      return Math.max(0, now - since);
+      return Math.max(0, now - since());
     }
   }
 

@@ -1,54 +1,43 @@
 package io.oncegate.metrics;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.oncegate.core.Events;
 import io.oncegate.core.Subject;
-import io.oncegate.exchange.Logfmt;
 import io.prometheus.client.Counter;
 import java.io.PrintStream;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * One logfmt line per request. A loop only adds to a lock-free queue; a thread of its own formats
- * and writes in batches. If the output stalls, lines are dropped and counted.
+ * One line per request. Each loop formats into a buffer of its own, and a thread that may wait
+ * swaps the buffers for empty ones and writes them. If the output stalls, lines are dropped and
+ * counted.
  */
 final class AccessLog implements AutoCloseable {
-  /** About a second of traffic at 80,000 requests a second. */
-  static final int MAX_QUEUED_BYTES = 24 << 20;
+  /** Shared out among the loops; nearly a second of lines at 100,000 requests a second. */
+  static final int MAX_BUFFERED_BYTES = 16 << 20;
 
-  private static final int ENTRY_OVERHEAD_BYTES = 256;
-  private static final int BATCH_CHARS = 32 << 10;
   private static final long CLOSE_WAIT_MILLIS = 2000;
 
   /** The writer polls, because waking it would cost a loop a system call per request. */
-  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
 
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
+  /** One loop's lines. The writer holds its lock only to swap the buffer, never to write. */
+  private static final class Lane {
+    LogBuffer buffer = new LogBuffer();
+  }
 
-  private record Entry(Events.Served request, long atMillis, int bytes) {}
+  private final List<Lane> lanes = new CopyOnWriteArrayList<>();
 
-  private final Queue<Entry> queue = new ConcurrentLinkedQueue<>();
-  private final AtomicLong queuedBytes = new AtomicLong();
+  @SuppressWarnings("ThreadLocalUsage") // The loops end with the gateway that owns this log.
+  private final ThreadLocal<Lane> ownLane = ThreadLocal.withInitial(this::newLane);
+
   private final PrintStream out;
   private final Counter dropped;
   private final Thread writer = new Thread(this::writeUntilClosed, "oncegate-access-log");
+  private LogBuffer spare = new LogBuffer();
   private volatile boolean closed;
-
-  // The writer's own.
-  private final StringBuilder batch = new StringBuilder();
-  private long timeMillis;
-  private String timeText = "";
 
   private AccessLog(PrintStream out, Counter dropped) {
     this.out = out;
@@ -62,21 +51,18 @@ final class AccessLog implements AutoCloseable {
     return log;
   }
 
-  void add(Events.Served request) {
-    Subject subject = request.subject();
-    int bytes =
-        ENTRY_OVERHEAD_BYTES
-            + request.path().length()
-            + (subject == null ? 0 : subject.key().length());
-    if (queuedBytes.get() + bytes > MAX_QUEUED_BYTES) {
-      dropped.inc();
-      return;
+  void add(Events.Served request, boolean json) {
+    Lane lane = ownLane.get();
+    synchronized (lane) {
+      if ((long) lane.buffer.size() * lanes.size() < MAX_BUFFERED_BYTES) {
+        format(request, json, lane.buffer);
+      } else {
+        dropped.inc();
+      }
     }
-    queuedBytes.addAndGet(bytes);
-    queue.add(new Entry(request, System.currentTimeMillis(), bytes));
   }
 
-  /** Writes what is queued, unless the output stays blocked. */
+  /** Writes what is buffered, unless the output stays blocked. */
   @Override
   public void close() {
     closed = true;
@@ -88,52 +74,60 @@ final class AccessLog implements AutoCloseable {
     }
   }
 
+  private Lane newLane() {
+    Lane lane = new Lane();
+    lanes.add(lane);
+    return lane;
+  }
+
   private void writeUntilClosed() {
-    while (!closed || !queue.isEmpty()) {
-      writeBatch();
-      if (batch.length() < BATCH_CHARS && !closed) {
-        LockSupport.parkNanos(POLL_NANOS);
+    boolean last;
+    do {
+      LockSupport.parkNanos(closed ? 0 : POLL_NANOS);
+      last = closed;
+      lanes.forEach(this::write);
+    } while (!last);
+  }
+
+  private void write(Lane lane) {
+    LogBuffer full;
+    synchronized (lane) {
+      full = lane.buffer;
+      if (full.size() == 0) {
+        return;
       }
+      lane.buffer = spare;
+    }
+    int lines = full.lines();
+    full.moveTo(out);
+    spare = full;
+    if (out.checkError()) {
+      dropped.inc(lines);
     }
   }
 
-  private void writeBatch() {
-    batch.setLength(0);
-    int lines = 0;
-    long bytes = 0;
-    Entry entry;
-    while (batch.length() < BATCH_CHARS && (entry = queue.poll()) != null) {
-      format(entry);
-      lines++;
-      bytes += entry.bytes();
-    }
-    if (lines > 0) {
-      queuedBytes.addAndGet(-bytes);
-      out.writeBytes(batch.toString().getBytes(UTF_8));
-      if (out.checkError()) {
-        dropped.inc(lines);
-      }
-    }
-  }
-
-  private void format(Entry entry) {
-    if (entry.atMillis() != timeMillis) {
-      timeMillis = entry.atMillis();
-      timeText = TIME.format(Instant.ofEpochMilli(timeMillis));
-    }
-    Events.Served request = entry.request();
-    batch.append("time=").append(timeText).append(" log=access");
-    Logfmt.append(batch, "upstream", request.upstream());
-    Logfmt.append(batch, "method", request.method());
-    Logfmt.append(batch, "path", request.path());
-    batch.append(" status=").append(request.status());
-    batch.append(" outcome=").append(request.outcome());
-    batch.append(" duration_us=").append(TimeUnit.NANOSECONDS.toMicros(request.nanos()));
+  private static void format(Events.Served request, boolean json, LogBuffer line) {
+    line.begin(json, System.currentTimeMillis(), "access");
+    line.text("upstream", request.upstream());
+    line.text("method", request.method());
+    line.text("path", withoutQuery(request.path()));
+    line.number("status", request.status());
+    line.text("outcome", request.outcome());
+    line.number("duration_us", TimeUnit.NANOSECONDS.toMicros(request.nanos()));
     Subject subject = request.subject();
     if (subject != null) {
-      Logfmt.append(batch, "key", subject.key());
-      batch.append(" record=").append(subject.id());
+      line.text("key", subject.key());
+      line.id("record", subject.id());
     }
-    batch.append('\n');
+    if (request.traceId() != null) {
+      line.text("trace_id", request.traceId());
+    }
+    line.end();
+  }
+
+  /** Some providers take their credentials in the query. */
+  private static String withoutQuery(String target) {
+    int query = target.indexOf('?');
+    return query < 0 ? target : target.substring(0, query);
   }
 }

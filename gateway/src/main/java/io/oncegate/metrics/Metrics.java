@@ -1,99 +1,128 @@
 package io.oncegate.metrics;
 
+import io.oncegate.config.Route;
+import io.oncegate.config.Upstream;
 import io.oncegate.core.Events;
+import io.oncegate.core.IdempotencyStatus;
 import io.oncegate.core.Outcome;
-import io.prometheus.client.CollectorRegistry;
+import io.oncegate.core.Problem;
+import io.oncegate.core.Subject;
 import io.prometheus.client.Counter;
-import io.prometheus.client.Gauge;
 import io.prometheus.client.Histogram;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Counts and times events. Every label comes from the configuration or from a fixed set. */
 final class Metrics implements Events {
-  private static final double NANOS_PER_SECOND = 1e9;
-  private static final double[] BUCKET_SECONDS = {
-    0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10,
-    30, 120
-  };
+  private static final double SECONDS_PER_NANO = 1e-9;
 
-  private record Labels(String upstream, String route, String outcome) {}
+  /** The outcomes whose very first occurrence deserves an alert. */
+  private static final List<String> ALARMING_OUTCOMES =
+      List.of(
+          IdempotencyStatus.UNRECORDED.label(),
+          Problem.OVERLOADED.code(),
+          Problem.STORE_UNAVAILABLE.code());
 
-  /** All that one request touches, so that it costs a single map lookup. */
-  private record Series(
-      Counter.Child requests, Counter.Child duplicates, Histogram.Child seconds) {}
+  /** What a request with one outcome on one route touches. */
+  private record OutcomeSeries(Counter.Child requests, Histogram.Child seconds) {}
 
-  private final Map<Labels, Series> served = new ConcurrentHashMap<>();
+  private record RouteSeries(
+      Children<String, OutcomeSeries> outcomes, Children<Finding, Counter.Child> findings) {}
+
   private final Counter requests;
-  private final Counter duplicates;
+  private final Counter observed;
+  private final Counter changedKeys;
   private final Counter recoveries;
   private final Counter storeFailures;
   private final Histogram requestSeconds;
-  private final Histogram providerSeconds;
-  private final Histogram storeSeconds;
-  private final Gauge breaker;
+  private final Children<String, Children<String, RouteSeries>> routes;
+  private final Children<String, Counter.Child> duplicates;
+  private final Children<String, Children<String, Histogram.Child>> providerSeconds;
+  private final Children<String, Histogram.Child> storeSeconds;
 
-  Metrics(CollectorRegistry registry, List<String> upstreams) {
-    requests =
-        counter("requests", "Requests answered.", "upstream", "route", "outcome")
-            .register(registry);
-    duplicates =
-        counter(
-                "duplicates_prevented",
-                "Requests that met their key's record and were not sent.",
-                "upstream")
-            .register(registry);
+  Metrics(Families families) {
+    requests = families.counter("requests", "Requests answered.", "upstream", "route", "outcome");
+    observed =
+        families.counter(
+            "observed_requests",
+            "Requests in observe mode, by what enforcing would have found.",
+            "upstream",
+            "route",
+            "finding");
+    changedKeys =
+        families.counter(
+            "changed_keys", "Requests that came again under another key.", "upstream", "route");
     recoveries =
-        counter("recoveries", "Unknown outcomes that were settled.", "upstream", "method")
-            .register(registry);
-    storeFailures =
-        counter("store_failures", "Store calls that failed.", "operation").register(registry);
+        families.counter("recoveries", "Unknown outcomes that were settled.", "upstream", "method");
+    storeFailures = families.counter("store_failures", "Store calls that failed.", "operation");
     requestSeconds =
-        histogram("request", "Time to answer a caller.", "upstream", "outcome").register(registry);
+        families.duration("request", "Time to answer a caller.", "upstream", "outcome");
+    Counter prevented =
+        families.counter(
+            "duplicates_prevented",
+            "Requests that met their key's record and were not sent.",
+            "upstream");
+    Histogram provider =
+        families.duration("provider", "Time of an attempt at the provider.", "upstream", "result");
+    Histogram store = families.duration("store", "Time of a store call.", "operation");
+
+    routes = new Children<>(upstream -> new Children<>(route -> newRoute(upstream, route)));
+    duplicates = new Children<>(upstream -> prevented.labels(upstream));
     providerSeconds =
-        histogram("provider", "Time of an attempt at the provider.", "upstream", "result")
-            .register(registry);
-    storeSeconds = histogram("store", "Time of a store call.", "operation").register(registry);
-    breaker =
-        Gauge.build("oncegate_breaker_state", "1 for the state that the breaker is in.")
-            .labelNames("upstream", "state")
-            .register(registry);
-    upstreams.forEach(this::startAtZero);
+        new Children<>(upstream -> new Children<>(result -> provider.labels(upstream, result)));
+    storeSeconds =
+        new Children<>(
+            operation -> {
+              storeFailures.labels(operation);
+              return store.labels(operation);
+            });
   }
 
   /** Prometheus cannot see the first increase of a series that did not exist before it. */
-  private void startAtZero(String upstream) {
-    duplicates.labels(upstream);
+  void startAtZero(Upstream upstream) {
+    String name = upstream.name();
+    duplicates.get(name);
     for (Recovery method : Recovery.values()) {
-      recoveries.labels(upstream, label(method));
+      recoveries.labels(name, Families.label(method));
     }
-    onBreaker(upstream, BreakerState.CLOSED);
+    Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback()))
+        .filter(route -> route.mode() != Route.Mode.OFF)
+        .forEach(
+            route -> {
+              changedKeys.labels(name, route.name());
+              ALARMING_OUTCOMES.forEach(outcome -> requests.labels(name, route.name(), outcome));
+            });
   }
 
   @Override
   public void onServed(Served request) {
-    Labels labels = new Labels(request.upstream(), request.route(), request.outcome());
-    Series series = served.get(labels);
-    if (series == null) {
-      series = served.computeIfAbsent(labels, this::newSeries);
-    }
+    OutcomeSeries series =
+        routes.get(request.upstream()).get(request.route()).outcomes().get(request.outcome());
     series.requests().inc();
-    series.seconds().observe(request.nanos() / NANOS_PER_SECOND);
+    series.seconds().observe(seconds(request.nanos()));
     if (request.duplicatePrevented()) {
-      series.duplicates().inc();
+      duplicates.get(request.upstream()).inc();
     }
+  }
+
+  @Override
+  public void onObserved(String upstream, String route, Finding finding) {
+    routes.get(upstream).get(route).findings().get(finding).inc();
+  }
+
+  @Override
+  public void onChangedKey(String route, Subject subject, String earlierKey) {
+    changedKeys.labels(subject.upstream(), route).inc();
   }
 
   @Override
   public void onAttempt(String upstream, Outcome outcome, long nanos) {
-    providerSeconds.labels(upstream, label(outcome)).observe(nanos / NANOS_PER_SECOND);
+    providerSeconds.get(upstream).get(label(outcome)).observe(seconds(nanos));
   }
 
   @Override
   public void onStoreCall(String operation, boolean failed, long nanos) {
-    storeSeconds.labels(operation).observe(nanos / NANOS_PER_SECOND);
+    storeSeconds.get(operation).observe(seconds(nanos));
     if (failed) {
       storeFailures.labels(operation).inc();
     }
@@ -101,22 +130,21 @@ final class Metrics implements Events {
 
   @Override
   public void onRecovery(String upstream, Recovery method) {
-    recoveries.labels(upstream, label(method)).inc();
+    recoveries.labels(upstream, Families.label(method)).inc();
   }
 
-  /** Synchronized so that two loops cannot leave two states set. */
-  @Override
-  public synchronized void onBreaker(String upstream, BreakerState state) {
-    for (BreakerState each : BreakerState.values()) {
-      breaker.labels(upstream, label(each)).set(each == state ? 1 : 0);
-    }
+  private RouteSeries newRoute(String upstream, String route) {
+    return new RouteSeries(
+        new Children<>(
+            outcome ->
+                new OutcomeSeries(
+                    requests.labels(upstream, route, outcome),
+                    requestSeconds.labels(upstream, outcome))),
+        new Children<>(finding -> observed.labels(upstream, route, Families.label(finding))));
   }
 
-  private Series newSeries(Labels labels) {
-    return new Series(
-        requests.labels(labels.upstream(), labels.route(), labels.outcome()),
-        duplicates.labels(labels.upstream()),
-        requestSeconds.labels(labels.upstream(), labels.outcome()));
+  private static double seconds(long nanos) {
+    return (double) nanos * SECONDS_PER_NANO;
   }
 
   private static String label(Outcome outcome) {
@@ -124,20 +152,5 @@ final class Metrics implements Events {
       return "answered";
     }
     return outcome instanceof Outcome.Lost ? "lost" : "not_sent";
-  }
-
-  private static String label(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
-  }
-
-  static Counter.Builder counter(String name, String help, String... labels) {
-    return Counter.build("oncegate_" + name + "_total", help).labelNames(labels).withoutExemplars();
-  }
-
-  private static Histogram.Builder histogram(String name, String help, String... labels) {
-    return Histogram.build("oncegate_" + name + "_duration_seconds", help)
-        .labelNames(labels)
-        .buckets(BUCKET_SECONDS)
-        .withoutExemplars();
   }
 }

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -22,18 +21,14 @@ final class StoreCollector extends Collector {
   private static final long MAX_WAIT_MILLIS = 500;
   private static final Census NOTHING_OPEN = new Census(0, 0, 0);
 
-  private final BooleanSupplier usable;
   private final Supplier<CompletableFuture<Map<String, Census>>> census;
-  private final List<String> upstreams;
+  private final Supplier<List<String>> upstreams;
   private volatile Map<String, Census> latest = Map.of();
   private @Nullable CompletableFuture<?> refresh;
   private long refreshedAtNanos;
 
   StoreCollector(
-      BooleanSupplier usable,
-      Supplier<CompletableFuture<Map<String, Census>>> census,
-      List<String> upstreams) {
-    this.usable = usable;
+      Supplier<CompletableFuture<Map<String, Census>>> census, Supplier<List<String>> upstreams) {
     this.census = census;
     this.upstreams = upstreams;
   }
@@ -44,8 +39,6 @@ final class StoreCollector extends Collector {
     refreshIfStale().copy().completeOnTimeout(null, MAX_WAIT_MILLIS, TimeUnit.MILLISECONDS).join();
     Map<String, Census> counts = latest;
     return List.of(
-        new GaugeMetricFamily(
-            "oncegate_store_up", "1 if new keys can be claimed.", usable.getAsBoolean() ? 1 : 0),
         gauge("oncegate_in_flight_records", "Records with a live claim.", counts, Census::inFlight),
         gauge(
             "oncegate_unknown_records",
@@ -75,7 +68,7 @@ final class StoreCollector extends Collector {
 
   private Map<String, Census> withIdleUpstreams(Map<String, Census> counts) {
     Map<String, Census> all = new TreeMap<>(counts);
-    upstreams.forEach(upstream -> all.putIfAbsent(upstream, NOTHING_OPEN));
+    upstreams.get().forEach(upstream -> all.putIfAbsent(upstream, NOTHING_OPEN));
     return all;
   }
 

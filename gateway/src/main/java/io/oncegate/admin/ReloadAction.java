@@ -1,0 +1,39 @@
+package io.oncegate.admin;
+
+import io.oncegate.config.ConfigException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The API's way to reload the configuration. It reads files, so it runs on a worker. */
+final class ReloadAction {
+  private static final Logger AUDIT = LoggerFactory.getLogger("audit");
+
+  private final Reloader reloader;
+
+  ReloadAction(Reloader reloader) {
+    this.reloader = reloader;
+  }
+
+  void run(Endpoint.Call call, Responder responder) {
+    boolean force = call.body().size() > 0 && Fields.ofBody(call.body(), "force").flag("force");
+    ObjectNode json = Json.object();
+    try {
+      reloader.reload(force).forEach(json.putArray("warnings")::add);
+    } catch (ConfigException e) {
+      audit("refused", force, responder);
+      throw AdminProblem.RELOAD_REFUSED.because(String.valueOf(e.getMessage()));
+    }
+    audit("accepted", force, responder);
+    responder.send(Json.ok(json));
+  }
+
+  private static void audit(String result, boolean force, Responder responder) {
+    AUDIT
+        .atInfo()
+        .addKeyValue("action", force ? "force_reload" : "reload")
+        .addKeyValue("result", result)
+        .addKeyValue("from", responder.peer())
+        .log();
+  }
+}
