@@ -1,0 +1,58 @@
+package io.oncegate.store;
+
+import com.github.benmanes.caffeine.cache.Ticker;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.config.StoreSettings;
+import io.oncegate.core.Events;
+import io.oncegate.store.sqlite.SqliteBackend;
+
+/** Opens the configured store. */
+public final class Backends {
+  /** The cache may take one part in this many of the heap. */
+  private static final int CACHE_HEAP_PARTS = 8;
+
+  private Backends() {}
+
+  public static Backend open(StoreSettings settings, EventLoopGroup loops, Events events)
+      throws StoreException {
+    Backend backend = openBare(settings, loops, new RecordCodec(settings.encryptionKeys()));
+    ReplayCache cache =
+        new ReplayCache(Runtime.getRuntime().maxMemory() / CACHE_HEAP_PARTS, Ticker.systemTicker());
+    // The timer is below the cache, so that hits do not hide a slow store.
+    return new Decorated(
+        backend,
+        new PerLoop<>(
+            loops, loop -> new CachedStore(new TimedStore(backend.on(loop), events), loop, cache)));
+  }
+
+  private static Backend openBare(StoreSettings settings, EventLoopGroup loops, RecordCodec codec)
+      throws StoreException {
+    if (settings instanceof StoreSettings.Embedded embedded) {
+      return SqliteBackend.open(embedded, loops, codec);
+    }
+    throw new StoreException("This build cannot use Redis. Remove store.redis.", null);
+  }
+
+  private record Decorated(Backend backend, PerLoop<Store> views) implements Backend {
+    @Override
+    public Store on(EventLoop loop) {
+      return views.on(loop);
+    }
+
+    @Override
+    public boolean usable() {
+      return backend.usable();
+    }
+
+    @Override
+    public String description() {
+      return backend.description();
+    }
+
+    @Override
+    public void close() {
+      backend.close();
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package io.oncegate.store;
+
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.State;
+import io.oncegate.core.Write;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers for records that can no longer change without asking the store. It learns of them from
+ * replays only: most keys are never retried, and would only push out those that are.
+ */
+record CachedStore(Store store, Executor loop, ReplayCache cache) implements Store {
+  @Override
+  public long now(RecordId id) {
+    return store.now(id);
+  }
+
+  @Override
+  public long timeoutMillis() {
+    return store.timeoutMillis();
+  }
+
+  @Override
+  public void read(RecordId id, Consumer<Reply> then) {
+    if (!answered(cache.get(id), then)) {
+      store.read(id, remembering(then));
+    }
+  }
+
+  /** A claim doubles as the first read, so this is where most replays are served. */
+  @Override
+  public void write(Write write, Consumer<Reply> then) {
+    KeyRecord cached = cache.get(write.id());
+    if (cached != null && cached.revision() == write.expected()) {
+      cache.forget(write.id());
+    } else if (answered(cached, then)) {
+      return;
+    }
+    store.write(write, remembering(then));
+  }
+
+  @Override
+  public CompletableFuture<List<OpenEntry>> listOpen(OpenQuery query) {
+    return store.listOpen(query);
+  }
+
+  @Override
+  public CompletableFuture<Map<String, Census>> census() {
+    return store.census();
+  }
+
+  private boolean answered(@Nullable KeyRecord cached, Consumer<Reply> then) {
+    if (cached == null) {
+      return false;
+    }
+    // The cache counts on the monotonic clock, which misses a jump of the store's.
+    long now = store.now(cached.id());
+    if (now >= ((State.Completed) cached.state()).expiresAt()) {
+      cache.forget(cached.id());
+      return false;
+    }
+    loop.execute(() -> then.accept(new Reply.Found(cached, now)));
+    return true;
+  }
+
+  private Consumer<Reply> remembering(Consumer<Reply> then) {
+    long askedAtNanos = cache.nanoTime();
+    return reply -> {
+      if (reply instanceof Reply.Found found) {
+        cache.offer(found, askedAtNanos);
+      }
+      then.accept(reply);
+    };
+  }
+}

@@ -1,0 +1,89 @@
+package io.oncegate.store;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import com.github.benmanes.caffeine.cache.Ticker;
+import io.oncegate.core.Headers;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Response;
+import io.oncegate.core.State;
+import io.oncegate.core.Step;
+import io.oncegate.core.Subject;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Completed records that nothing can replace, shared by the loops and bounded in bytes. */
+final class ReplayCache {
+  /** Estimates of the heap that the objects around the bytes and characters take. */
+  private static final int RECORD_BYTES = 640;
+
+  private static final int PART_BYTES = 128;
+
+  /** Bounds how far the monotonic clock can drift from the store's while an entry lives. */
+  private static final long MAX_LIFE_MILLIS = Duration.ofMinutes(10).toMillis();
+
+  private record Entry(KeyRecord record, Response response, long deadlineNanos) {}
+
+  private final Ticker ticker;
+  private final Cache<RecordId, Entry> entries;
+
+  ReplayCache(long maxBytes, Ticker ticker) {
+    this.ticker = ticker;
+    this.entries =
+        Caffeine.newBuilder()
+            .ticker(ticker)
+            // Upkeep is brief, and costs less than waking another thread for it.
+            .executor(Runnable::run)
+            .maximumWeight(maxBytes)
+            .weigher((RecordId id, Entry entry) -> weigh(entry))
+            .expireAfter(
+                Expiry.writing(
+                    (RecordId id, Entry entry) ->
+                        Duration.ofNanos(entry.deadlineNanos() - ticker.read())))
+            .build();
+  }
+
+  long nanoTime() {
+    return ticker.read();
+  }
+
+  @Nullable KeyRecord get(RecordId id) {
+    Entry entry = entries.getIfPresent(id);
+    return entry == null ? null : entry.record();
+  }
+
+  /**
+   * Keeps the record if it is final. Its life is counted from before the store was asked, less the
+   * millisecond that the store's time was rounded by, so a slow reply can only shorten it.
+   */
+  void offer(Reply.Found found, long askedAtNanos) {
+    KeyRecord record = found.record();
+    if (record != null && record.state() instanceof State.Completed done && !done.correctable()) {
+      long lifeMillis = Math.min(MAX_LIFE_MILLIS, done.expiresAt() - found.now() - 1);
+      long deadlineNanos = askedAtNanos + TimeUnit.MILLISECONDS.toNanos(lifeMillis);
+      entries.put(record.id(), new Entry(record, done.response(), deadlineNanos));
+    }
+  }
+
+  void forget(RecordId id) {
+    entries.invalidate(id);
+  }
+
+  private static int weigh(Entry entry) {
+    Subject subject = entry.record().subject();
+    long bytes = (long) RECORD_BYTES + entry.response().body().size() + 2L * subject.key().length();
+    for (String value : subject.scope()) {
+      bytes += PART_BYTES + value.length();
+    }
+    for (Headers.Field field : entry.response().headers().fields()) {
+      bytes += PART_BYTES + field.name().length() + field.value().length();
+    }
+    for (Step step : entry.record().history()) {
+      bytes += PART_BYTES + step.actor().length() + step.note().length();
+    }
+    return (int) Math.min(Integer.MAX_VALUE, bytes);
+  }
+}

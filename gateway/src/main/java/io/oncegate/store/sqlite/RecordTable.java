@@ -1,0 +1,157 @@
+package io.oncegate.store.sqlite;
+
+import io.oncegate.core.Bytes;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.State;
+import io.oncegate.core.Write;
+import io.oncegate.store.Reply;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/**
+ * The committer's connection. A row past its expiry counts as absent, whether deleted yet or not.
+ */
+final class RecordTable implements AutoCloseable {
+  /** Holds the index of a million ids. It is outside the Java heap. */
+  private static final int CACHE_KIB = Integer.getInteger("ck", 32 * 1024);
+
+  /** A longer log makes checkpoints rarer, but each of them holds up the calls for longer. */
+  private static final int CHECKPOINT_PAGES = Integer.getInteger("cp", 4_000);
+
+  /** What the log is cut back to after a backup or a large batch made it grow. */
+  private static final int LOG_BYTES = 64 << 20;
+
+  private static final String LIVE = "(expires_at IS NULL OR expires_at > ?2)";
+  private static final String ASSIGN =
+      "SET revision = ?4, upstream = ?5, unknown_from = ?6, expires_at = ?7, record = ?8";
+
+  private final Connection connection;
+  private final PreparedStatement select;
+  private final PreparedStatement insert;
+  private final PreparedStatement update;
+  private final PreparedStatement delete;
+  private final PreparedStatement expire;
+  private final PreparedStatement saveClock;
+  private boolean changed;
+
+  private RecordTable(Connection connection) throws SQLException {
+    this.connection = connection;
+    try (Statement sql = connection.createStatement()) {
+      sql.execute("PRAGMA cache_size = -" + CACHE_KIB);
+      sql.execute("PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES);
+      sql.execute("PRAGMA journal_size_limit = " + LOG_BYTES);
+    }
+    connection.setAutoCommit(false);
+    select =
+        connection.prepareStatement(
+            "SELECT revision, record FROM records WHERE id = ?1 AND " + LIVE);
+    insert =
+        connection.prepareStatement(
+            "INSERT INTO records VALUES (?1, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (id) DO UPDATE "
+                + ASSIGN
+                + " WHERE NOT "
+                + LIVE);
+    update =
+        connection.prepareStatement(
+            "UPDATE records " + ASSIGN + " WHERE id = ?1 AND revision = ?3 AND " + LIVE);
+    delete =
+        connection.prepareStatement(
+            "DELETE FROM records WHERE id = ?1 AND revision = ?3 AND " + LIVE);
+    expire =
+        connection.prepareStatement(
+            "DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE expires_at <= ? LIMIT ?)");
+    saveClock = connection.prepareStatement("UPDATE clock SET millis = ?");
+  }
+
+  static RecordTable open(Database database) throws SQLException {
+    Connection connection = database.connect();
+    try {
+      return new RecordTable(connection);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  Call.Result apply(Call call, long now, boolean diskFull) throws SQLException {
+    Write write = call.write;
+    boolean permitted = write != null && now <= write.notAfter() && !(diskFull && write.isClaim());
+    if (write != null && permitted && compareAndSet(write, call.encoded, now)) {
+      changed = true;
+      return Call.Result.of(new Reply.Written(now));
+    }
+    select.setBytes(1, call.id.toBytes());
+    select.setLong(2, now);
+    try (ResultSet row = select.executeQuery()) {
+      boolean present = row.next();
+      boolean expected =
+          write != null
+              && (write.expected() == Write.ABSENT
+                  ? !present
+                  : present && row.getLong(1) == write.expected());
+      if (write == null || !expected) {
+        return new Call.Result(
+            new Reply.Found(null, now), present ? Bytes.wrap(row.getBytes(2)) : null);
+      }
+      if (permitted) {
+        // What is left is the deletion of a record that was expected to be absent, and is.
+        return Call.Result.of(new Reply.Written(now));
+      }
+      return Call.Result.of(
+          now > write.notAfter()
+              ? new Reply.Late(now)
+              : new Reply.Failed("The embedded store's disk is full.", false));
+    }
+  }
+
+  private boolean compareAndSet(Write write, Bytes encoded, long now) throws SQLException {
+    KeyRecord next = write.next();
+    PreparedStatement statement =
+        next == null ? delete : write.expected() == Write.ABSENT ? insert : update;
+    statement.setBytes(1, write.id().toBytes());
+    statement.setLong(2, now);
+    statement.setLong(3, write.expected());
+    if (next != null) {
+      State state = next.state();
+      statement.setLong(4, next.revision());
+      statement.setString(5, state instanceof State.Open ? next.subject().upstream() : null);
+      statement.setObject(6, state instanceof State.Open open ? open.unknownFrom() : null);
+      statement.setObject(7, state instanceof State.Closed closed ? closed.expiresAt() : null);
+      statement.setBytes(8, encoded.array());
+    }
+    return statement.executeUpdate() == 1;
+  }
+
+  /** Deletes up to {@code limit} records whose retention has ended, and says how many. */
+  int expire(long now, int limit) throws SQLException {
+    expire.setLong(1, now);
+    expire.setInt(2, limit);
+    int deleted = expire.executeUpdate();
+    changed |= deleted > 0;
+    return deleted;
+  }
+
+  /**
+   * Returns whether anything went to the disk; reads alone do not wait for it.
+   *
+   * @param probe write in any case, to learn whether the disk works
+   */
+  boolean commit(long now, boolean probe) throws SQLException {
+    boolean writes = changed || probe;
+    if (writes) {
+      saveClock.setLong(1, now);
+      saveClock.executeUpdate();
+    }
+    connection.commit();
+    changed = false;
+    return writes;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

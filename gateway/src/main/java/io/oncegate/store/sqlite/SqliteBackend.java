@@ -1,0 +1,89 @@
+package io.oncegate.store.sqlite;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.config.StoreSettings;
+import io.oncegate.store.Backend;
+import io.oncegate.store.PerLoop;
+import io.oncegate.store.RecordCodec;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreException;
+import java.util.function.LongSupplier;
+
+/** The embedded store. */
+public final class SqliteBackend implements Backend {
+  private final DataDirectory directory;
+  private final Committer committer;
+  private final OpenIndex index;
+  private final PerLoop<Store> views;
+
+  private SqliteBackend(
+      DataDirectory directory, Committer committer, OpenIndex index, PerLoop<Store> views) {
+    this.directory = directory;
+    this.committer = committer;
+    this.index = index;
+    this.views = views;
+  }
+
+  public static Backend open(
+      StoreSettings.Embedded settings, EventLoopGroup loops, RecordCodec codec)
+      throws StoreException {
+    return open(
+        settings,
+        loops,
+        codec,
+        System::currentTimeMillis,
+        settings.path().toFile()::getUsableSpace);
+  }
+
+  static Backend open(
+      StoreSettings.Embedded settings,
+      EventLoopGroup loops,
+      RecordCodec codec,
+      LongSupplier wallClock,
+      LongSupplier freeDiskBytes)
+      throws StoreException {
+    DataDirectory directory = DataDirectory.lock(settings.path());
+    Database database = new Database(directory.databaseFile());
+    StoreClock clock;
+    try {
+      clock = new StoreClock(wallClock, database.prepare());
+    } catch (StoreException e) {
+      directory.close();
+      throw e;
+    }
+    long timeoutMillis = settings.timeoutMillis();
+    Committer committer = Committer.start(database, clock, freeDiskBytes, timeoutMillis);
+    OpenIndex index = new OpenIndex(database, clock, timeoutMillis);
+    return new SqliteBackend(
+        directory,
+        committer,
+        index,
+        new PerLoop<>(
+            loops, loop -> new SqliteStore(loop, committer, index, clock, codec, timeoutMillis)));
+  }
+
+  @Override
+  public Store on(EventLoop loop) {
+    return views.on(loop);
+  }
+
+  @Override
+  public boolean usable() {
+    return committer.usable();
+  }
+
+  @Override
+  public String description() {
+    return "the embedded store in " + directory.path();
+  }
+
+  @Override
+  public void close() {
+    index.close();
+    // A thread stuck on the disk may yet write, so the lock stays until the process ends.
+    if (committer.stop()) {
+      directory.close();
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package io.oncegate.store.sqlite;
+
+import io.netty.channel.EventLoop;
+import io.oncegate.core.Bytes;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Write;
+import io.oncegate.store.RecordCodec;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Store;
+import io.oncegate.store.UnreadableRecordException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One loop's calls. They are answered in order, so one timer, for the oldest, serves them all. */
+final class SqliteStore implements Store {
+  private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
+
+  private final EventLoop loop;
+  private final Committer committer;
+  private final OpenIndex index;
+  private final StoreClock clock;
+  private final RecordCodec codec;
+  private final long timeoutMillis;
+  private final Deque<Call> unanswered = new ArrayDeque<>();
+  private boolean timerSet;
+
+  SqliteStore(
+      EventLoop loop,
+      Committer committer,
+      OpenIndex index,
+      StoreClock clock,
+      RecordCodec codec,
+      long timeoutMillis) {
+    this.loop = loop;
+    this.committer = committer;
+    this.index = index;
+    this.clock = clock;
+    this.codec = codec;
+    this.timeoutMillis = timeoutMillis;
+  }
+
+  @Override
+  public long now(RecordId id) {
+    return clock.now();
+  }
+
+  @Override
+  public long timeoutMillis() {
+    return timeoutMillis;
+  }
+
+  @Override
+  public void read(RecordId id, Consumer<Reply> then) {
+    submit(new Call(this, id, null, Bytes.EMPTY, then));
+  }
+
+  @Override
+  public void write(Write write, Consumer<Reply> then) {
+    KeyRecord next = write.next();
+    Bytes encoded = next == null ? Bytes.EMPTY : Bytes.wrap(codec.encode(next));
+    submit(new Call(this, write.id(), write, encoded, then));
+  }
+
+  @Override
+  public CompletableFuture<List<OpenEntry>> listOpen(OpenQuery query) {
+    return index.list(query);
+  }
+
+  @Override
+  public CompletableFuture<Map<String, Census>> census() {
+    return index.census();
+  }
+
+  /** Called by the committer, once for each batch that held calls of this loop. */
+  void onCommitted() {
+    try {
+      loop.execute(this::answerDue);
+    } catch (RejectedExecutionException e) {
+      LOG.debug("A loop ended before its store calls did.", e);
+    }
+  }
+
+  private void submit(Call call) {
+    String refusal = committer.offer(call);
+    if (refusal == null) {
+      unanswered.add(call);
+      setTimer();
+    } else {
+      loop.execute(() -> call.then.accept(new Reply.Failed(refusal, false)));
+    }
+  }
+
+  private void setTimer() {
+    Call oldest = unanswered.peek();
+    if (!timerSet && oldest != null) {
+      timerSet = true;
+      loop.schedule(this::onTimer, oldest.deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void onTimer() {
+    answerDue();
+    timerSet = false;
+    setTimer();
+  }
+
+  private void answerDue() {
+    long now = System.nanoTime();
+    // Calls that the answers give rise to wait for the next turn, so that sockets get theirs.
+    for (int left = unanswered.size(); left > 0; left--) {
+      Call call = unanswered.element();
+      Call.Result result = call.result;
+      if (result == null && now - call.deadlineNanos < 0) {
+        return;
+      }
+      unanswered.remove();
+      try {
+        call.then.accept(result == null ? timedOut(call) : decode(call.id, result));
+      } catch (RuntimeException e) {
+        LOG.error("Handling the store's reply for record {} failed.", call.id, e);
+      }
+    }
+  }
+
+  private Reply timedOut(Call call) {
+    boolean begun = !committer.withdraw(call);
+    return new Reply.Failed(
+        "The embedded store did not answer within " + timeoutMillis + " ms.",
+        begun && call.write != null);
+  }
+
+  private Reply decode(RecordId id, Call.Result result) {
+    Bytes stored = result.stored();
+    if (stored == null) {
+      return result.reply();
+    }
+    try {
+      return new Reply.Found(
+          codec.decode(id, stored.array()), ((Reply.Found) result.reply()).now());
+    } catch (UnreadableRecordException e) {
+      return new Reply.Failed(String.valueOf(e.getMessage()), false);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package io.oncegate.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.config.StoreSettings;
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Events;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The store as the gateway gets it: behind the cache and the timer. */
+class CachedContractTest extends StoreContract {
+  private final List<String> calls = new CopyOnWriteArrayList<>();
+
+  @TempDir Path directory;
+
+  @Override
+  protected Backend open(EventLoopGroup loops, List<Bytes> keys) throws StoreException {
+    Events events =
+        new Events() {
+          @Override
+          public void onStoreCall(String operation, boolean failed, long nanos) {
+            calls.add(failed ? operation + " failed" : operation);
+          }
+        };
+    return Backends.open(new StoreSettings.Embedded(directory, 30_000, keys), loops, events);
+  }
+
+  @Test
+  void onlyTheFirstReplayReachesTheStoreWhicheverLoopServesTheRest() {
+    KeyRecord claim = Samples.inFlight(Samples.subject(bank), now);
+    KeyRecord done = Samples.completed(claim.subject(), now + Samples.WEEK_MILLIS);
+    calls.clear();
+    client.write(Samples.claim(claim));
+    client.write(Samples.replace(claim, done));
+
+    for (StoreClient retrying : List.of(client, otherClient, client)) {
+      assertThat(StoreClient.found(retrying.write(Samples.claim(claim)))).isEqualTo(done);
+      assertThat(retrying.get(done.id())).isEqualTo(done);
+    }
+
+    assertThat(calls).containsExactly("claim", "write", "claim");
+  }
+
+  @Test
+  void failedCallsAreReportedAsSuch() {
+    calls.clear();
+    listed(bank);
+    backend.close();
+
+    client.read(new RecordId(1, 1));
+    assertThatThrownBy(() -> client.store().census().join()).hasMessageContaining("closed");
+
+    assertThat(calls).containsExactly("list", "read failed", "census failed");
+  }
+}

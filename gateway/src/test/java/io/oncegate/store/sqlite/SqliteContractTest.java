@@ -1,0 +1,22 @@
+package io.oncegate.store.sqlite;
+
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.config.StoreSettings;
+import io.oncegate.core.Bytes;
+import io.oncegate.store.Backend;
+import io.oncegate.store.RecordCodec;
+import io.oncegate.store.StoreContract;
+import io.oncegate.store.StoreException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+
+class SqliteContractTest extends StoreContract {
+  @TempDir Path directory;
+
+  @Override
+  protected Backend open(EventLoopGroup loops, List<Bytes> keys) throws StoreException {
+    return SqliteBackend.open(
+        new StoreSettings.Embedded(directory, 30_000, keys), loops, new RecordCodec(keys));
+  }
+}
