@@ -104,7 +104,7 @@ final class RecordQueries {
 
   private static boolean isUnscoped(Upstream upstream) {
     return Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback()))
-        .allMatch(route -> !route.scoped());
+        .allMatch(route -> route.identity().scope().isEmpty());
   }
 
   /** The envelope around a list of records. */

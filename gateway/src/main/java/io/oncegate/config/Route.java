@@ -1,6 +1,7 @@
 package io.oncegate.config;
 
 import io.oncegate.core.Policy;
+import io.oncegate.identity.IdentityRules;
 import java.util.Set;
 
 /**
@@ -16,9 +17,9 @@ public record Route(
     Mode mode,
     Set<String> methods,
     Policy policy,
+    IdentityRules identity,
     int inFlightStatus,
-    ErrorStyle errors,
-    boolean scoped) {
+    ErrorStyle errors) {
   /** The name of the route of requests that match no listed route. */
   public static final String DEFAULT_NAME = "default";
 

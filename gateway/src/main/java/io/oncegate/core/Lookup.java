@@ -16,7 +16,7 @@ public interface Lookup {
       Request request, Map<String, String> pathParams, String key, @Nullable String providerKey);
 
   /** What the provider's reply to the question means. */
-  Result read(Response reply, Request request, Map<String, String> pathParams);
+  Result read(Response reply);
 
   /** The three results of a lookup. */
   sealed interface Result {}

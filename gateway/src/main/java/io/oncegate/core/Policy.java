@@ -18,7 +18,8 @@ public record Policy(
     Timeouts timeouts,
     Limits limits,
     ResponseRules responses,
-    @Nullable Lookup lookup) {
+    @Nullable Lookup lookup,
+    @Nullable Follow follow) {
 
   /** {@code response} and {@code late} both run from the start of an attempt. */
   public record Timeouts(long connectMillis, long responseMillis, long lateMillis) {}

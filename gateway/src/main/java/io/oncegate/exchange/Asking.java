@@ -84,10 +84,10 @@ final class Asking {
         call.policy(),
         sendByNanos,
         listenMillis,
-        outcome -> then.accept(read(lookup, call, outcome)));
+        outcome -> then.accept(read(lookup, outcome)));
   }
 
-  private static Lookup.Result read(Lookup lookup, Call call, Outcome outcome) {
+  private static Lookup.Result read(Lookup lookup, Outcome outcome) {
     if (!(outcome instanceof Outcome.Answered answered)) {
       return new Lookup.Inconclusive("the provider did not answer");
     }
@@ -95,6 +95,6 @@ final class Asking {
       answered.overflow().discard();
       return new Lookup.Inconclusive("the reply is over limits.response_body");
     }
-    return lookup.read(answered.response(), call.request(), call.pathParams());
+    return lookup.read(answered.response());
   }
 }

@@ -3,6 +3,7 @@ package io.oncegate.exchange;
 import io.oncegate.core.Answer;
 import io.oncegate.core.Claim;
 import io.oncegate.core.Ending;
+import io.oncegate.core.Follow;
 import io.oncegate.core.Inquiry;
 import io.oncegate.core.KeyRecord;
 import io.oncegate.core.Lookup;
@@ -10,6 +11,7 @@ import io.oncegate.core.Loop;
 import io.oncegate.core.Outcome;
 import io.oncegate.core.Policy;
 import io.oncegate.core.Problem;
+import io.oncegate.core.Provider;
 import io.oncegate.core.Request;
 import io.oncegate.core.Write;
 import io.oncegate.store.Reply;
@@ -101,7 +103,10 @@ final class Attempt {
     Loop.Timer patience = site.loop.schedule(timeouts.responseMillis(), this::onOverdue);
     exchange.onSend();
     long listenMillis = Math.max(timeouts.lateMillis(), timeouts.responseMillis());
-    site.provider.attempt(
+    Follow follow = policy.follow();
+    Provider provider =
+        follow == null ? site.provider : new Following(site.loop, site.provider, follow);
+    provider.attempt(
         request,
         policy,
         sendByNanos,

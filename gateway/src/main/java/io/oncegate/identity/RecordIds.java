@@ -1,32 +1,26 @@
 package io.oncegate.identity;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.oncegate.core.RecordId;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.UUID;
 
-/** Derives record ids. The derivation is part of the stored format and never changes. */
+/** Derives record ids and provider keys. Both are part of the stored format and never change. */
 public final class RecordIds {
   private RecordIds() {}
 
   public static RecordId of(String upstream, List<String> scope, String key) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      for (String part :
-          Stream.of(List.of("record", upstream), scope, List.of(key))
-              .flatMap(List::stream)
-              .toList()) {
-        byte[] bytes = part.getBytes(UTF_8);
-        digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
-        digest.update(bytes);
-      }
-      return RecordId.of(digest.digest());
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
+    Digest digest = new Digest("record").add(upstream);
+    for (String value : scope) {
+      digest.add(value);
     }
+    return RecordId.of(digest.add(key).finish());
+  }
+
+  /** Marked as version 4, the only kind that some providers accept. */
+  static String providerKey(RecordId id, int generation) {
+    RecordId bits =
+        RecordId.of(new Digest("provider-key").add(id.toBytes()).add(generation).finish());
+    return new UUID((bits.high() & ~0xF000L) | 0x4000L, (bits.low() & (-1L >>> 2)) | Long.MIN_VALUE)
+        .toString();
   }
 }

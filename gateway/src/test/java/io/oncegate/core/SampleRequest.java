@@ -37,7 +37,8 @@ public record SampleRequest(String key, String body, String secret, boolean corr
         new Policy.Timeouts(500, RESPONSE, LATE),
         new Policy.Limits(1024, 1024),
         ResponseRules.DEFAULT,
-        lookup);
+        lookup,
+        null);
   }
 
   @Override
@@ -75,7 +76,7 @@ public record SampleRequest(String key, String body, String secret, boolean corr
     }
 
     @Override
-    public Result read(Response reply, Request request, Map<String, String> pathParams) {
+    public Result read(Response reply) {
       return switch (reply.status()) {
         case 201 -> new Found(reply);
         case 404 -> new Absent();

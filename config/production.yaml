@@ -1,0 +1,24 @@
+# Several instances on one Redis. Needs REDIS_URL and ADMIN_TOKEN in the environment.
+listen: 0.0.0.0:8080            # callers are not authenticated: keep this on a private network
+
+admin:
+  listen: 0.0.0.0:9090
+  token: ${ADMIN_TOKEN}         # required off loopback
+
+store:
+  redis: ${REDIS_URL}           # such as rediss://:password@redis.internal:6379/0
+  timeout: 2s                   # without a confirmed claim, nothing is sent
+
+defaults:
+  retention: 30d                # longer than any job is retried
+  limits: {request_body: 4MiB, response_body: 1MiB}
+  breaker: {after: 5, cooldown: 10s}
+
+upstreams:
+  bank:
+    url: ${BANK_URL:-https://api.bank.example/v1}
+    listen: 0.0.0.0:8081        # its own port, for SDKs that cannot take a path prefix
+    # tls: {ca: bank-ca.pem, cert: client.pem, key: client.key}
+    key: {missing: reject}      # no POST or PATCH goes out unprotected
+    on_unknown: resend
+    provider_window: 24h

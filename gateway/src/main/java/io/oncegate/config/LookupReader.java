@@ -1,0 +1,120 @@
+package io.oncegate.config;
+
+import io.oncegate.core.Follow;
+import io.oncegate.core.Lookup;
+import io.oncegate.identity.FollowRules;
+import io.oncegate.identity.IdentityRules;
+import io.oncegate.identity.LookupAnswer;
+import io.oncegate.identity.LookupRules;
+import io.oncegate.identity.RequestTemplate;
+import io.oncegate.identity.ResponseMatcher;
+import io.oncegate.identity.Source;
+import io.oncegate.identity.Template;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Builds the requests that the gateway makes by itself: {@code lookup} and {@code follow}. */
+record LookupReader(SourceReader sources, IdentityRules identity) {
+  private static final Pattern JSON_LITERAL =
+      Pattern.compile("true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?");
+
+  private enum OnAbsent {
+    SEND,
+    HOLD
+  }
+
+  Lookup read(Setting lookup) throws ConfigException {
+    List<Source> used = new ArrayList<>();
+    Map<String, Template> headers = new LinkedHashMap<>();
+    for (Map.Entry<String, Setting> header : lookup.get("headers").entries().entrySet()) {
+      String name =
+          header.getValue().build(unused -> Source.parse("header:" + header.getKey()).name());
+      headers.put(name, template(header.getValue(), used));
+    }
+    Object body = lookup.get("body").orNull(tree -> tree(tree, used));
+    Setting line = lookup.get("request");
+    RequestTemplate request =
+        line.parse(text -> RequestTemplate.parse(text, identity, List.of(), headers, body));
+    used.addAll(sources.check(line, request.target()).sources());
+    if (used.isEmpty()) {
+      throw line.error(
+          "asks the same about every request; insert a value such as {key} or {json:/reference}");
+    }
+    if (identity.key().send() == null
+        && used.stream().anyMatch(source -> source.kind() == Source.Kind.PROVIDER_KEY)) {
+      throw line.error("uses provider_key, but key.send is none");
+    }
+    return new LookupRules(
+        request,
+        identity.key().send(),
+        MatcherReader.matcher(lookup.get("found")),
+        MatcherReader.matcher(lookup.get("absent")),
+        answer(lookup.get("answer")),
+        lookup.get("on_absent").or(OnAbsent.SEND, choice -> Values.choice(choice, OnAbsent.class))
+            == OnAbsent.SEND,
+        lookup.get("before_first_send").or(false, Values::bool));
+  }
+
+  Follow follow(Setting follow) throws ConfigException {
+    List<String> copied = follow.get("headers").list(IdentityReader::headerName);
+    RequestTemplate request =
+        follow
+            .get("request")
+            .parse(
+                text -> {
+                  RequestTemplate parsed =
+                      RequestTemplate.parse(text, identity, copied, Map.of(), null);
+                  parsed.target().sources().forEach(ResponseMatcher::inResponse);
+                  return parsed;
+                });
+    return new FollowRules(MatcherReader.matcher(follow.get("when")), request, status(follow));
+  }
+
+  private static LookupAnswer answer(Setting answer) throws ConfigException {
+    if (answer.get("body").isSet() && answer.get("fields").isSet()) {
+      throw answer.error("set body or fields, not both");
+    }
+    Map<String, LookupAnswer.Field> fields = new LinkedHashMap<>();
+    for (Map.Entry<String, Setting> field : answer.get("fields").entries().entrySet()) {
+      fields.put(field.getKey(), field.getValue().parse(LookupAnswer.Field::parse));
+    }
+    return new LookupAnswer(
+        status(answer),
+        answer
+            .get("body")
+            .orNull(body -> body.parse(text -> ResponseMatcher.inResponse(Source.parse(text)))),
+        fields);
+  }
+
+  private static int status(Setting parent) throws ConfigException {
+    return parent.get("status").or(200, status -> Values.integer(status, 200, 599));
+  }
+
+  private Template template(Setting setting, List<Source> used) throws ConfigException {
+    Template template = sources.check(setting, setting.parse(Template::parse));
+    used.addAll(template.sources());
+    return template;
+  }
+
+  private Object tree(Setting node, List<Source> used) throws ConfigException {
+    if (node.value() instanceof Setting.Text text) {
+      return text.plain() && JSON_LITERAL.matcher(text.text()).matches()
+          ? new RequestTemplate.Literal(text.text())
+          : template(node, used);
+    }
+    if (node.value() instanceof Setting.Items) {
+      return node.list(item -> tree(item, used));
+    }
+    if (!node.isSet()) {
+      return new RequestTemplate.Literal("null");
+    }
+    Map<String, Object> members = new LinkedHashMap<>();
+    for (Map.Entry<String, Setting> member : node.entries().entrySet()) {
+      members.put(member.getKey(), tree(member.getValue(), used));
+    }
+    return members;
+  }
+}

@@ -1,0 +1,138 @@
+package io.oncegate.config;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads scalars as durations, sizes, numbers, switches and choices. */
+final class Values {
+  static final long SECOND_MILLIS = 1000;
+  static final long MINUTE_MILLIS = 60 * SECOND_MILLIS;
+  static final long DAY_MILLIS = 24 * 60 * MINUTE_MILLIS;
+  static final int MIB = 1 << 20;
+
+  private static final long MAX_DAYS = 3650;
+  private static final String NUMBER = "(\\d{1,15}(?:\\.\\d{1,9})?)";
+  private static final Pattern DURATION_PART = Pattern.compile(NUMBER + " *([a-z]+) *");
+  private static final Pattern SIZE = Pattern.compile(NUMBER + " *([a-z]*)");
+  private static final Map<String, Long> UNIT_BYTES =
+      Map.of(
+          "",
+          1L,
+          "b",
+          1L,
+          "kb",
+          1000L,
+          "mb",
+          1_000_000L,
+          "gb",
+          1_000_000_000L,
+          "kib",
+          1L << 10,
+          "mib",
+          1L << 20,
+          "gib",
+          1L << 30);
+
+  private Values() {}
+
+  /** A duration above zero. */
+  static long millis(Setting setting) throws ConfigException {
+    long millis = millisOrZero(setting);
+    if (millis == 0) {
+      throw setting.error("must be at least 1ms");
+    }
+    return millis;
+  }
+
+  static long millisOrZero(Setting setting) throws ConfigException {
+    String text = setting.text().strip();
+    if (text.equals("0")) {
+      return 0;
+    }
+    if (text.matches(NUMBER)) {
+      throw setting.error(setting.quoted() + " needs a unit: add ms, s, m, h or d, as in 30s");
+    }
+    BigDecimal total = BigDecimal.ZERO;
+    Matcher part = DURATION_PART.matcher(text);
+    do {
+      long unit = part.lookingAt() ? unitMillis(part.group(2)) : 0;
+      if (unit == 0) {
+        throw setting.error(
+            setting.quoted() + " is not a duration such as 500ms, 30s, 2m, 1h30m or 7d");
+      }
+      total = total.add(new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(unit)));
+    } while (part.region(part.end(), text.length()).regionStart() < text.length());
+    if (total.compareTo(BigDecimal.valueOf(MAX_DAYS * DAY_MILLIS)) > 0) {
+      throw setting.error("must be at most " + MAX_DAYS + "d");
+    }
+    return total.longValue();
+  }
+
+  private static long unitMillis(String unit) {
+    return switch (unit) {
+      case "ms" -> 1;
+      case "s", "sec", "second", "seconds" -> SECOND_MILLIS;
+      case "m", "min", "minute", "minutes" -> MINUTE_MILLIS;
+      case "h", "hour", "hours" -> 60 * MINUTE_MILLIS;
+      case "d", "day", "days" -> DAY_MILLIS;
+      default -> 0;
+    };
+  }
+
+  static int bytes(Setting setting, int maxMebibytes) throws ConfigException {
+    Matcher size = SIZE.matcher(lowerCase(setting));
+    Long unit = size.matches() ? UNIT_BYTES.get(size.group(2)) : null;
+    if (unit == null) {
+      throw setting.error(
+          setting.quoted() + " is not a size; use B, KiB, MiB, GiB, kB, MB or GB, as in 512KiB");
+    }
+    BigDecimal bytes = new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(unit));
+    if (unit == 1 && bytes.scale() > 0) {
+      throw setting.error(setting.quoted() + " is not a whole number of bytes");
+    }
+    if (bytes.compareTo(BigDecimal.ONE) < 0
+        || bytes.compareTo(BigDecimal.valueOf((long) maxMebibytes * MIB)) > 0) {
+      throw setting.error("must be from 1B to " + maxMebibytes + "MiB");
+    }
+    return bytes.intValue();
+  }
+
+  static int integer(Setting setting, int min, int max) throws ConfigException {
+    String text = setting.text().strip();
+    int value = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
+    if (value < min || value > max) {
+      throw setting.error(setting.quoted() + " is not a whole number from " + min + " to " + max);
+    }
+    return value;
+  }
+
+  static boolean bool(Setting setting) throws ConfigException {
+    return switch (lowerCase(setting)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw setting.error(setting.quoted() + " is neither true nor false");
+    };
+  }
+
+  /** The constant that a setting names in lower case. */
+  static <E extends Enum<E>> E choice(Setting setting, Class<E> type) throws ConfigException {
+    List<String> names =
+        Arrays.stream(type.getEnumConstants())
+            .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+            .toList();
+    int index = names.indexOf(lowerCase(setting));
+    if (index < 0) {
+      throw setting.error(setting.quoted() + " is not one of " + String.join(", ", names));
+    }
+    return type.getEnumConstants()[index];
+  }
+
+  static String lowerCase(Setting setting) throws ConfigException {
+    return setting.text().strip().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,163 @@
+package io.oncegate.config;
+
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
+/** Reads one YAML file into settings, with aliases, merges and environment variables resolved. */
+final class YamlReader {
+  private static final int MAX_DEPTH = 32;
+  private static final int MAX_VALUES = 200_000;
+  private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+  private static final LoadSettings YAML =
+      LoadSettings.builder()
+          .setSchema(new FailsafeSchema())
+          .setMaxAliasesForCollections(MAX_VALUES)
+          .build();
+
+  private final String fileName;
+  private final Environment environment;
+  private int values;
+
+  YamlReader(String fileName, Environment environment) {
+    this.fileName = fileName;
+    this.environment = environment;
+  }
+
+  Setting read(InputStream yaml) throws ConfigException {
+    Setting root = new Setting(fileName + ":1", "", new Setting.Blank());
+    try {
+      for (Node node : new Compose(YAML).composeAllFromInputStream(yaml)) {
+        Setting document = convert(node, place(node.getStartMark()), "", 0);
+        if (root.isSet() && document.isSet()) {
+          throw document.error(
+              "a second YAML document starts here; remove the --- and join the two");
+        }
+        root = document.over(root);
+      }
+      return root;
+    } catch (MarkedYamlEngineException e) {
+      throw syntaxError(e);
+    } catch (ReaderException e) {
+      throw new ConfigException(
+          String.format(
+              "%s: holds the control character U+%04X; save it as plain UTF-8 text",
+              fileName, e.getCodePoint()));
+    } catch (YamlEngineException e) {
+      boolean encoding = e.getCause() instanceof CharacterCodingException;
+      throw new ConfigException(
+          fileName + ": " + (encoding ? "is not UTF-8 text; save it as UTF-8" : e.getMessage()));
+    }
+  }
+
+  /** The library's own message quotes the line, which may hold a secret. */
+  private ConfigException syntaxError(MarkedYamlEngineException e) {
+    String context = Objects.requireNonNullElse(e.getContext(), "");
+    String cause = e.getProblem();
+    if (cause.contains("(TAB)")) {
+      cause = "found a tab; use spaces";
+    } else if (context.contains("flow")) {
+      cause +=
+          "; inside {...} or [...], close every bracket and quote values that hold { } [ ] or a comma";
+    } else if (context.contains("block") || cause.contains("not allowed here")) {
+      cause += "; check the indentation, and quote values that start with { or hold \": \"";
+    }
+    // An unclosed quote or a key without its colon is noticed only on a later line.
+    Optional<Mark> mark =
+        context.startsWith("while scanning a") ? e.getContextMark() : e.getProblemMark();
+    return new ConfigException(place(mark) + ": not valid YAML: " + cause);
+  }
+
+  private Setting convert(Node node, String place, String name, int depth) throws ConfigException {
+    Setting blank = new Setting(place, name, new Setting.Blank());
+    if (depth > MAX_DEPTH || ++values > MAX_VALUES) {
+      throw new ConfigException(
+          place
+              + ": more than "
+              + MAX_DEPTH
+              + " levels or "
+              + MAX_VALUES
+              + " values; does an alias refer to itself?");
+    }
+    if (!node.getTag().getValue().startsWith(Tag.PREFIX)) {
+      throw blank.error("YAML tags are not supported; quote a value that starts with !");
+    }
+    if (node instanceof MappingNode map) {
+      return new Setting(place, name, new Setting.Entries(entries(map, name, depth)));
+    }
+    if (node instanceof SequenceNode list) {
+      List<Setting> items = new ArrayList<>();
+      for (Node item : list.getValue()) {
+        items.add(
+            convert(item, place(item.getStartMark()), name + "[" + items.size() + "]", depth + 1));
+      }
+      return new Setting(place, name, new Setting.Items(items));
+    }
+    ScalarNode scalar = (ScalarNode) node;
+    return scalar.isPlain() && NULLS.contains(scalar.getValue())
+        ? blank
+        : environment.scalar(place, name, scalar.getValue(), scalar.isPlain());
+  }
+
+  private Map<String, Setting> entries(MappingNode map, String name, int depth)
+      throws ConfigException {
+    Map<String, Setting> entries = new LinkedHashMap<>();
+    List<Setting> merged = new ArrayList<>();
+    for (NodeTuple tuple : map.getValue()) {
+      String place = place(tuple.getKeyNode().getStartMark());
+      if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
+        throw new ConfigException(
+            place + ": a key must be text; quote text that starts with { or [");
+      }
+      if (key.isPlain() && key.getValue().equals("<<")) {
+        merged.addAll(mergeSources(tuple.getValueNode(), place, name, depth));
+        continue;
+      }
+      Setting entry =
+          convert(tuple.getValueNode(), place, Setting.childName(name, key.getValue()), depth + 1);
+      Setting earlier = entries.put(key.getValue(), entry);
+      if (earlier != null) {
+        throw entry.error("is set twice; it is also at " + earlier.place());
+      }
+    }
+    // YAML's merge is shallow: a map's own keys win, then those of the earlier source.
+    merged.forEach(source -> source.entries().forEach(entries::putIfAbsent));
+    return entries;
+  }
+
+  private List<Setting> mergeSources(Node node, String place, String name, int depth)
+      throws ConfigException {
+    List<Setting> sources = new ArrayList<>();
+    for (Node source : node instanceof SequenceNode list ? list.getValue() : List.of(node)) {
+      if (!(source instanceof MappingNode)) {
+        throw new ConfigException(
+            place + ": << takes a map or a list of maps, such as <<: *common");
+      }
+      sources.add(convert(source, place, name, depth + 1));
+    }
+    return sources;
+  }
+
+  private String place(Optional<Mark> mark) {
+    return fileName + ":" + mark.map(at -> at.getLine() + 1).orElse(1);
+  }
+}

@@ -1,0 +1,96 @@
+package io.oncegate.identity;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Request;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.core.JsonPointer;
+
+/** Says which requests are the same. The hash is part of the stored format and never changes. */
+public final class FingerprintRules {
+  private static final int BYTES = 16;
+
+  /** What can be ignored as a whole. */
+  public enum Part {
+    PATH,
+    QUERY,
+    BODY
+  }
+
+  private final Set<Part> ignoredParts;
+  private final List<Source> ignored;
+  private final List<JsonPointer> ignoredMembers;
+  private final Set<String> ignoredFields;
+  private final Set<String> ignoredParameters;
+
+  /** {@code ignored} includes the provider key's place. No header is ever in a fingerprint. */
+  public FingerprintRules(Set<Part> ignoredParts, List<Source> ignored) {
+    this.ignoredParts = Set.copyOf(ignoredParts);
+    this.ignored =
+        ignored.stream().filter(source -> source.kind() != Source.Kind.HEADER).distinct().toList();
+    this.ignoredMembers = ignoredIn(Source.Kind.JSON).map(Source::pointer).toList();
+    this.ignoredFields = ignoredIn(Source.Kind.FORM).map(Form::nameOf).collect(Collectors.toSet());
+    this.ignoredParameters =
+        ignoredIn(Source.Kind.QUERY).map(Form::nameOf).collect(Collectors.toSet());
+  }
+
+  public Set<Part> ignoredParts() {
+    return ignoredParts;
+  }
+
+  public List<Source> ignored() {
+    return ignored;
+  }
+
+  Bytes of(RequestView view) {
+    Request request = view.request();
+    Digest digest = new Digest("fingerprint").add(request.method());
+    addPath(digest, ignoredParts.contains(Part.PATH) ? "" : request.path());
+    if (request.query() == null || ignoredParts.contains(Part.QUERY)) {
+      digest.add(0);
+    } else {
+      view.query().addTo(digest, ignoredParameters);
+    }
+    if (!ignoredParts.contains(Part.BODY)) {
+      addBody(digest, view);
+    }
+    return digest.finish(BYTES);
+  }
+
+  /** Doubled slashes, a trailing slash and percent-encoding do not make another request. */
+  private static void addPath(Digest digest, String path) {
+    byte[] bytes = path.getBytes(ISO_8859_1);
+    for (int start = 0; start < bytes.length; ) {
+      int slash = path.indexOf('/', start);
+      int end = slash < 0 ? bytes.length : slash;
+      if (end > start) {
+        digest.add(WireText.unescape(bytes, start, end, false));
+      }
+      start = end + 1;
+    }
+    digest.add(0);
+  }
+
+  private void addBody(Digest digest, RequestView view) {
+    byte[] body = view.request().body().array();
+    // A route that names JSON members expects JSON, whatever a careless caller labels it.
+    if ((view.saysJson() || !ignoredMembers.isEmpty())
+        && CanonicalJson.addTo(digest, body, ignoredMembers)) {
+      return;
+    }
+    Form form = view.form();
+    if (form != null) {
+      form.addTo(digest.add(form instanceof MultipartForm ? "multipart" : "form"), ignoredFields);
+    } else {
+      digest.add("bytes").add(body);
+    }
+  }
+
+  private Stream<Source> ignoredIn(Source.Kind kind) {
+    return ignored.stream().filter(source -> source.kind() == kind);
+  }
+}

@@ -1,0 +1,99 @@
+package io.oncegate.identity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Credentials;
+import io.oncegate.core.Problem;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Request;
+import io.oncegate.core.Subject;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One route's rules for telling who a request is. */
+public record IdentityRules(
+    String upstream,
+    List<Source> scope,
+    KeyRules key,
+    FingerprintRules fingerprint,
+    CredentialRules credentials) {
+  private static final int MAX_SCOPE_CHARS = 4_096;
+
+  /** Whether a request, of which only the head is known, has no key and may stream through. */
+  public boolean passesUnread(Request head, Map<String, String> pathParams) {
+    try {
+      return key.missing() == KeyRules.Missing.PASS
+          && !key.readsBody()
+          && key.find(new RequestView(head, pathParams)) == null;
+    } catch (Unreadable e) {
+      return false;
+    }
+  }
+
+  public Identification identify(Request request, Map<String, String> pathParams) {
+    RequestView view = new RequestView(request, pathParams);
+    KeyRules.Key found;
+    try {
+      found = key.find(view);
+    } catch (Unreadable e) {
+      return e.refusal(Problem.KEY_INVALID);
+    }
+    try {
+      return found != null ? keyed(view, found, fingerprint.of(view), null) : keyless(view);
+    } catch (Unreadable e) {
+      return e.refusal(Problem.BAD_REQUEST);
+    }
+  }
+
+  /** The headers that say on whose behalf a request is made. */
+  List<String> accountHeaders() {
+    Stream<String> scoped =
+        scope.stream().filter(source -> source.kind() == Source.Kind.HEADER).map(Source::name);
+    return Stream.concat(credentials.headers().stream(), scoped).toList();
+  }
+
+  private Identification keyless(RequestView view) {
+    if (key.fromFingerprint()) {
+      Bytes print = fingerprint.of(view);
+      return keyed(view, new KeyRules.Key(print.toHex(), null), print, null);
+    }
+    return switch (key.missing()) {
+      case PASS -> new Identification.Keyless();
+      case REJECT ->
+          new Identification.Refused(
+              Problem.KEY_MISSING,
+              "It is read from "
+                  + key.from().stream().map(Template::toString).collect(Collectors.joining(" or "))
+                  + ".");
+      case GENERATE -> {
+        KeyRules.Key minted = key.mint();
+        yield keyed(view, minted, fingerprint.of(view), minted.text());
+      }
+    };
+  }
+
+  private Identification keyed(
+      RequestView view, KeyRules.Key found, Bytes print, @Nullable String generated) {
+    List<String> values =
+        scope.isEmpty()
+            ? List.of()
+            : scope.stream().map(source -> scopeValue(view, source)).toList();
+    RecordId id = RecordIds.of(upstream, values, found.text());
+    Subject subject = new Subject(id, upstream, values, found.text());
+    Credentials bound = credentials.of(view.request().headers(), id);
+    return new Identification.Keyed(
+        new KeyedRequest(view, key, found.forwarded(), subject, print, bound), generated);
+  }
+
+  private static String scopeValue(RequestView view, Source source) {
+    String value = requireNonNullElse(view.read(source), "");
+    if (value.length() > MAX_SCOPE_CHARS) {
+      throw Unreadable.because("The value of " + source + " is too long for a scope.");
+    }
+    return value;
+  }
+}

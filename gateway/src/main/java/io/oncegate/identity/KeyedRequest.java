@@ -1,0 +1,89 @@
+package io.oncegate.identity;
+
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Credentials;
+import io.oncegate.core.Identity;
+import io.oncegate.core.Request;
+import io.oncegate.core.Subject;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A request whose key is known. */
+final class KeyedRequest implements Identity {
+  private final RequestView view;
+  private final KeyRules rules;
+  private final @Nullable String forwarded;
+  private final Subject subject;
+  private final Bytes fingerprint;
+  private final Credentials credentials;
+  private final @Nullable String firstProviderKey;
+  private final Request firstOutbound;
+
+  /** Splices the key in now: a request that has no room for it must be refused before any claim. */
+  KeyedRequest(
+      RequestView view,
+      KeyRules rules,
+      @Nullable String forwarded,
+      Subject subject,
+      Bytes fingerprint,
+      Credentials credentials) {
+    this.view = view;
+    this.rules = rules;
+    this.forwarded = forwarded;
+    this.subject = subject;
+    this.fingerprint = fingerprint;
+    this.credentials = credentials;
+    this.firstProviderKey = derive(0);
+    this.firstOutbound = carrying(firstProviderKey);
+  }
+
+  @Override
+  public Subject subject() {
+    return subject;
+  }
+
+  @Override
+  public Bytes fingerprint() {
+    return fingerprint;
+  }
+
+  @Override
+  public Credentials credentials() {
+    return credentials;
+  }
+
+  @Override
+  public boolean correctable() {
+    return forwarded == null;
+  }
+
+  @Override
+  public @Nullable String providerKey(int generation) {
+    return generation == 0 ? firstProviderKey : derive(generation);
+  }
+
+  @Override
+  public Request outbound(@Nullable String providerKey) {
+    return Objects.equals(providerKey, firstProviderKey) ? firstOutbound : carrying(providerKey);
+  }
+
+  private @Nullable String derive(int generation) {
+    if (rules.send() == null || forwarded != null) {
+      return forwarded;
+    }
+    // A plain key stays as it is in every generation: a lookup may search for it.
+    return rules.format() == KeyRules.Format.PLAIN
+        ? subject.key()
+        : RecordIds.providerKey(subject.id(), generation);
+  }
+
+  private Request carrying(@Nullable String providerKey) {
+    Source place = rules.send();
+    if (place == null
+        || providerKey == null
+        || (providerKey.equals(forwarded) && providerKey.equals(view.read(place)))) {
+      return view.request();
+    }
+    return view.with(place, providerKey);
+  }
+}
