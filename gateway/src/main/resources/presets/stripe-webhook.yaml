@@ -1,0 +1,21 @@
+# Webhooks from Stripe, by the id in the body; set `url` to your handler
+#
+# Sources:
+#   https://docs.stripe.com/webhooks
+#   github.com/stripe/stripe-node, src/Webhooks.ts
+# Limits:
+#   Stripe can report one change in two events with different ids. Both reach the handler.
+#   Every endpoint gets an event under the same id: use one upstream for each endpoint.
+methods: [POST]
+key:
+  from: ["json:/id"]
+  send: none
+  missing: pass
+# Deliveries of one event differ in their signatures, and can differ in their bodies.
+fingerprint: {ignore: [body, query, path]}
+credentials: {match: false}
+retention: 31d
+wait: 0s
+on_unknown: hold
+# Only a 2xx is recorded, so a forged or failed delivery does not block the real one.
+responses: {release: [3xx, 4xx, 5xx], unknown: [], replayed: [], rejected: []}
