@@ -98,8 +98,9 @@ final class RecordActions {
           "from 1 to " + MAX_REASON_CHARS + " characters that say what you found at the provider");
     }
     String actor = fields.node("actor").stringValue("").strip();
-    if (actor.length() > MAX_ACTOR_CHARS) {
-      throw Fields.invalid("actor", "at most " + MAX_ACTOR_CHARS + " characters");
+    if ((fields.has("actor") && !fields.node("actor").isString())
+        || actor.length() > MAX_ACTOR_CHARS) {
+      throw Fields.invalid("actor", "a string of at most " + MAX_ACTOR_CHARS + " characters");
     }
     return new Operator(actor.isEmpty() ? "operator" : actor, responder.peer(), reason);
   }

@@ -95,7 +95,8 @@ final class RecordQueries {
   }
 
   static AdminProblem.Refusal noSuchRecord() {
-    return AdminProblem.NOT_FOUND.because("No record has this id. Its retention may have ended.");
+    return AdminProblem.NO_SUCH_RECORD.because(
+        "No record has this id. Its retention may have ended.");
   }
 
   private static Store.@Nullable OpenEntry cursor(Fields fields) {

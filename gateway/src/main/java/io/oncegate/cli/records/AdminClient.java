@@ -1,0 +1,187 @@
+package io.oncegate.cli.records;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Calls the admin API. Whatever goes wrong becomes a {@link Stop} that says what to do. */
+final class AdminClient {
+  private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
+  private static final Duration CALL_LIMIT = Duration.ofMinutes(1);
+  private static final Duration STREAM_LIMIT = Duration.ofMinutes(30);
+
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(CONNECT_LIMIT)
+          .build();
+  private final String base;
+  private final String token;
+
+  AdminClient(String url, String token) {
+    if (!token.matches("[ -~]*")) {
+      throw Stop.badInput("The admin token must be one line of ASCII text.");
+    }
+    this.base = base(url);
+    this.token = token;
+  }
+
+  /** {@code query} holds texts, numbers and arrays of texts; nulls are left out. */
+  JsonNode get(String path, ObjectNode query) {
+    StringJoiner encoded = new StringJoiner("&", "?", "").setEmptyValue("");
+    query.forEachEntry(
+        (name, given) ->
+            (given.isArray() ? given.valueStream() : Stream.of(given))
+                .filter(value -> !value.isNull())
+                .forEach(
+                    value -> encoded.add(name + "=" + URLEncoder.encode(value.asString(), UTF_8))));
+    return one(request(path + encoded).build());
+  }
+
+  JsonNode post(String path, ObjectNode body) {
+    return one(posting(path, body));
+  }
+
+  /** Hands over each line of the answer as it arrives. */
+  void post(String path, ObjectNode body, Consumer<JsonNode> lines) {
+    call(posting(path, body), STREAM_LIMIT, lines);
+  }
+
+  private JsonNode one(HttpRequest request) {
+    List<JsonNode> lines = new ArrayList<>();
+    call(request, CALL_LIMIT, lines::add);
+    if (lines.size() != 1) {
+      throw notTheApi("");
+    }
+    return lines.get(0);
+  }
+
+  private HttpRequest posting(String path, ObjectNode body) {
+    return request(path)
+        .header("Content-Type", "application/json")
+        .POST(HttpRequest.BodyPublishers.ofString(body.toString()))
+        .build();
+  }
+
+  private HttpRequest.Builder request(String target) {
+    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + target));
+    return token.isEmpty() ? request : request.header("Authorization", "Bearer " + token);
+  }
+
+  /** On a thread of its own, because the client's timeout does not cover reading a body. */
+  private void call(HttpRequest request, Duration limit, Consumer<JsonNode> lines) {
+    FutureTask<Boolean> exchange =
+        new FutureTask<>(
+            () -> {
+              read(http.send(request, HttpResponse.BodyHandlers.ofLines()), lines);
+              return true;
+            });
+    Thread thread = new Thread(exchange, "oncegate-records");
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      exchange.get(limit.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof Stop stop ? stop : failure(request, e.getCause());
+    } catch (TimeoutException e) {
+      throw failure(request, new TimeoutException("not done in " + limit.toSeconds() + " s"));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw failure(request, e);
+    }
+  }
+
+  private void read(HttpResponse<Stream<String>> response, Consumer<JsonNode> lines) {
+    String type = response.headers().firstValue("Content-Type").orElse("");
+    try (Stream<String> body = response.body()) {
+      if (type.equals("application/problem+json")) {
+        throw refusal(response.statusCode(), Subcommand.JSON.readTree(body.findFirst().orElse("")));
+      }
+      if (response.statusCode() != 200 || !type.endsWith("json")) {
+        throw notTheApi(" (status " + response.statusCode() + ")");
+      }
+      body.map(Subcommand.JSON::readTree).forEach(lines);
+    } catch (JacksonException e) {
+      throw notTheApi("");
+    }
+  }
+
+  private Stop refusal(int status, JsonNode problem) {
+    String detail = problem.path("detail").asString("");
+    return switch (problem.path("code").asString("")) {
+      case "bad_request", "too_large" -> Stop.badInput(detail);
+      case "no_such_record" -> new Stop(Stop.NOT_FOUND, detail);
+      case "conflict" -> new Stop(Stop.REFUSED, detail);
+      case "unauthorized" ->
+          new Stop(
+              Stop.FAILED,
+              (token.isEmpty() ? "The gateway needs its admin token." : "The token was refused.")
+                  + " Give it with --token-file or in ONCEGATE_ADMIN_TOKEN.");
+      case "not_found", "no_route", "" -> notTheApi(" (status " + status + ")");
+      default -> new Stop(Stop.FAILED, detail);
+    };
+  }
+
+  private Stop failure(HttpRequest request, @Nullable Throwable cause) {
+    if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
+      return new Stop(
+          Stop.FAILED,
+          "Cannot connect to "
+              + base
+              + ". Is the gateway running? --admin names its admin listener.");
+    }
+    return new Stop(
+        Stop.FAILED,
+        "The call to "
+            + base
+            + " broke off ("
+            + (cause == null ? "" : cause.getMessage())
+            + ")."
+            + (request.method().equals("POST")
+                ? " Records may have changed: look at them, or at the audit log."
+                : ""));
+  }
+
+  private Stop notTheApi(String evidence) {
+    return new Stop(
+        Stop.FAILED,
+        base + " does not answer like the admin listener" + evidence + ". Check --admin.");
+  }
+
+  /** {@code host:port}, as {@code admin.listen} has it, means plain HTTP. */
+  private static String base(String url) {
+    String whole = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
+    String expected =
+        "--admin must be a URL such as http://127.0.0.1:9090, with no password or query.";
+    try {
+      URI parsed = new URI(whole);
+      if (!whole.matches("https?://[^@?#]+") || parsed.getHost() == null) {
+        throw Stop.badInput(expected);
+      }
+      return whole;
+    } catch (URISyntaxException e) {
+      throw Stop.badInput(expected);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.oncegate.cli.records;
+
+import io.oncegate.core.RecordId;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One record, by its id or by its key. */
+final class RecordChoice {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "ID",
+      description = "The record's id. Or give --upstream and --key.")
+  private @Nullable String id;
+
+  @Mixin final KeyOptions byKey = new KeyOptions();
+
+  boolean isGiven() {
+    return id != null || byKey.key != null;
+  }
+
+  /** The record's path in the API. */
+  String path(AdminClient admin) {
+    ObjectNode query = byKey.query();
+    if (id == null ? byKey.key == null : byKey.upstream != null) {
+      throw Stop.badInput("Name the record either by its id, or by --upstream and --key.");
+    }
+    String found = id == null ? find(admin, query) : id;
+    if (RecordId.parse(found).isEmpty()) {
+      throw Stop.badInput(
+          "\"" + found + "\" is not a record's id. To find a key, give --upstream and --key.");
+    }
+    return "/api/records/" + found;
+  }
+
+  private String find(AdminClient admin, ObjectNode query) {
+    JsonNode records = Listing.read(admin, query, Listing.ALL).path("records");
+    if (records.isEmpty()) {
+      throw new Stop(
+          Stop.NOT_FOUND,
+          "Upstream "
+              + byKey.upstream
+              + " has no record of this key. Its retention may have ended. On a route with a scope, add --scope.");
+    }
+    if (records.size() > 1) {
+      throw Stop.badInput(
+          "This key has records in several scopes. Add --scope, or give an id: "
+              + records
+                  .valueStream()
+                  .map(record -> record.path("id").asString() + " " + record.path("scope"))
+                  .collect(Collectors.joining(", ")));
+    }
+    return records.path(0).path("id").asString();
+  }
+}

@@ -1,0 +1,28 @@
+package io.oncegate.cli.records;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Groups the commands that show and settle records. */
+@Command(
+    name = "records",
+    description = "Lists, shows and settles the records of a running gateway.",
+    subcommands = {ListRecords.class, ShowRecord.class, ResolveRecord.class, ReleaseRecords.class},
+    synopsisSubcommandLabel = "COMMAND",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:done",
+      "1:the gateway or its store failed, or the token was refused",
+      "2:the arguments are wrong",
+      "3:there is no such record",
+      "4:the record's state forbids the change"
+    })
+public final class RecordsCommand {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+}

@@ -1,0 +1,117 @@
+package io.oncegate.cli.records;
+
+import static java.util.Objects.requireNonNull;
+
+import io.oncegate.metrics.LogBuffer;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** What the commands share: the way to the gateway, output that is safe to show, exit codes. */
+abstract class Subcommand implements Callable<Integer> {
+  /** ASCII survives any locale, and cannot steer a terminal. */
+  static final JsonMapper JSON =
+      JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+  private static final String TOKEN_VARIABLE = "ONCEGATE_ADMIN_TOKEN";
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Option(
+      names = "--admin",
+      paramLabel = "URL",
+      defaultValue = "${env:ONCEGATE_ADMIN_URL:-http://127.0.0.1:9090}",
+      description = "The admin listener. Default: ONCEGATE_ADMIN_URL, or http://127.0.0.1:9090.")
+  private String url = "";
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description =
+          "A file that holds the admin token. Default: the value of " + TOKEN_VARIABLE + ".")
+  private @Nullable Path tokenFile;
+
+  @Option(names = "--json", description = "Prints JSON, for scripts.")
+  boolean json;
+
+  abstract void run(AdminClient admin);
+
+  @Override
+  public final Integer call() {
+    try {
+      // The JVM has replaced what it could not decode, and a garbled answer would be permanent.
+      if (spec().commandLine().getParseResult().originalArgs().stream()
+          .anyMatch(argument -> argument.indexOf('\uFFFD') >= 0)) {
+        throw Stop.badInput(
+            "An argument has characters that this locale cannot read. Set LC_ALL=C.UTF-8.");
+      }
+      run(new AdminClient(url, token()));
+      return 0;
+    } catch (Stop stop) {
+      note(String.valueOf(stop.getMessage()));
+      return stop.exitCode();
+    }
+  }
+
+  /** One line of the result. Nothing more is done once nobody reads it. */
+  final void print(String line) {
+    PrintWriter out = spec().commandLine().getOut();
+    out.println(LogBuffer.printable(line));
+    if (out.checkError()) {
+      throw new Stop(Stop.FAILED, "Stopped, because the output was closed.");
+    }
+  }
+
+  final void print(JsonNode value) {
+    print(JSON.writeValueAsString(value));
+  }
+
+  final void printRecord(JsonNode record) {
+    if (json) {
+      print(record);
+    } else {
+      RecordText.details(record).forEach(this::print);
+    }
+  }
+
+  /** One line for the person, apart from the result. */
+  final void note(String line) {
+    PrintWriter err = spec().commandLine().getErr();
+    err.println(LogBuffer.printable(line));
+    err.flush();
+  }
+
+  /** A file's text, without the byte order mark that some editors add. */
+  static String read(Path file) {
+    try {
+      String text = Files.readString(file);
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    } catch (CharacterCodingException e) {
+      throw Stop.badInput(file + " is not UTF-8 text.");
+    } catch (NoSuchFileException e) {
+      throw Stop.badInput(file + " does not exist.");
+    } catch (IOException e) {
+      throw Stop.badInput(file + " cannot be read: " + e);
+    }
+  }
+
+  private String token() {
+    return (tokenFile == null ? System.getenv().getOrDefault(TOKEN_VARIABLE, "") : read(tokenFile))
+        .strip();
+  }
+
+  private CommandSpec spec() {
+    return requireNonNull(spec);
+  }
+}
