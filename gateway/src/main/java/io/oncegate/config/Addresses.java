@@ -3,14 +3,17 @@ package io.oncegate.config;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads listening addresses and URLs. An error never repeats a URL, which may hold a password. */
 final class Addresses {
-  private static final int MAX_PORT = 65_535;
+  static final int MAX_PORT = 65_535;
   private static final String LOOPBACK = "127.0.0.1";
   private static final Pattern HOST_AND_PORT =
       Pattern.compile("(?:(\\[[^\\]]+]|[\\w.-]+):)?(\\d{1,5})");
@@ -49,7 +52,7 @@ final class Addresses {
 
   /** A provider's URL, with a lower-case scheme and no trailing slash. */
   static URI provider(Setting setting) throws ConfigException {
-    URI url = url(setting, "http", "https");
+    URI url = url(setting, "https", "http");
     if (url.getRawUserInfo() != null) {
       throw setting.error("cannot hold a user or password; callers send their own credentials");
     }
@@ -62,24 +65,28 @@ final class Addresses {
     return URI.create(url.toASCIIString().replaceFirst("/+$", ""));
   }
 
-  static String redis(Setting setting) throws ConfigException {
-    if (Values.lowerCase(setting).startsWith("redis-sentinel:")) {
-      throw setting.error("redis-sentinel:// is not supported in this version");
+  /** An egress proxy; null for "none" and for an empty value. */
+  static @Nullable URI proxy(Setting setting) throws ConfigException {
+    if (Set.of("none", "").contains(Values.lowerCase(setting))) {
+      return null;
     }
-    URI url = url(setting, "redis", "rediss");
-    if (!url.getRawPath().matches("/?|/\\d{1,9}") || url.getRawFragment() != null) {
+    URI url = url(setting, "http");
+    if (url.getPort() < 0
+        || !url.getRawPath().matches("/?")
+        || url.getRawQuery() != null
+        || url.getRawFragment() != null
+        || (url.getRawUserInfo() != null && !url.getRawUserInfo().contains(":"))) {
       throw setting.error(
-          "only a database number may follow the host, as in redis://host:6379/0; percent-encode a password");
+          "expected http://[user:password@]host:port, or none; percent-encode a password");
     }
-    return url.toString();
+    return URI.create(url.toASCIIString().replaceFirst("/$", ""));
   }
 
-  private static URI url(Setting setting, String plainScheme, String tlsScheme)
-      throws ConfigException {
+  private static URI url(Setting setting, String... schemes) throws ConfigException {
     String[] parts = setting.text().strip().split("://", 2);
     String scheme = parts[0].toLowerCase(Locale.ROOT);
-    if (parts.length < 2 || !(scheme.equals(plainScheme) || scheme.equals(tlsScheme))) {
-      throw setting.error("must start with " + tlsScheme + ":// or " + plainScheme + "://");
+    if (parts.length < 2 || !List.of(schemes).contains(scheme)) {
+      throw setting.error("must start with " + String.join(":// or ", schemes) + "://");
     }
     try {
       URI url = new URI(scheme + "://" + parts[1]).parseServerAuthority();

@@ -43,7 +43,7 @@ public final class ConfigLoader {
   public static Config forUpstreams(
       Map<String, String> nameToUrl, Map<String, String> overrides, Map<String, String> env)
       throws ConfigException {
-    Environment environment = new Environment(env);
+    Environment environment = new Environment(env, Path.of(""));
     Setting root = new Setting(COMMAND_LINE, "", new Setting.Blank());
     for (Map.Entry<String, String> upstream : nameToUrl.entrySet()) {
       root =
@@ -62,7 +62,7 @@ public final class ConfigLoader {
       InputStream yaml, String fileName, Path baseDir, Map<String, String> env)
       throws ConfigException {
     return new ConfigReader(baseDir)
-        .read(new YamlReader(fileName, new Environment(env)).read(yaml));
+        .read(new YamlReader(fileName, new Environment(env, baseDir)).read(yaml));
   }
 
   private static Setting nest(String name, List<String> keys, String value, Environment environment)

@@ -14,13 +14,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Builds the requests that the gateway makes by itself: {@code lookup} and {@code follow}. */
 record LookupReader(SourceReader sources, IdentityRules identity) {
-  private static final Pattern JSON_LITERAL =
-      Pattern.compile("true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?");
-
   private enum OnAbsent {
     SEND,
     HOLD
@@ -32,6 +28,7 @@ record LookupReader(SourceReader sources, IdentityRules identity) {
     for (Map.Entry<String, Setting> header : lookup.get("headers").entries().entrySet()) {
       String name =
           header.getValue().build(unused -> Source.parse("header:" + header.getKey()).name());
+      Values.headerValue(header.getValue());
       headers.put(name, template(header.getValue(), used));
     }
     Object body = lookup.get("body").orNull(tree -> tree(tree, used));
@@ -79,7 +76,12 @@ record LookupReader(SourceReader sources, IdentityRules identity) {
     }
     Map<String, LookupAnswer.Field> fields = new LinkedHashMap<>();
     for (Map.Entry<String, Setting> field : answer.get("fields").entries().entrySet()) {
-      fields.put(field.getKey(), field.getValue().parse(LookupAnswer.Field::parse));
+      Setting value = field.getValue();
+      fields.put(
+          field.getKey(),
+          Values.isJsonLiteral(value)
+              ? new LookupAnswer.Field(null, value.text())
+              : value.parse(LookupAnswer.Field::parse));
     }
     return new LookupAnswer(
         status(answer),
@@ -101,7 +103,7 @@ record LookupReader(SourceReader sources, IdentityRules identity) {
 
   private Object tree(Setting node, List<Source> used) throws ConfigException {
     if (node.value() instanceof Setting.Text text) {
-      return text.plain() && JSON_LITERAL.matcher(text.text()).matches()
+      return Values.isJsonLiteral(node)
           ? new RequestTemplate.Literal(text.text())
           : template(node, used);
     }

@@ -68,9 +68,7 @@ final class PolicyReader {
   private void require(String key, Setting by, String routeName, String meaning)
       throws ConfigException {
     if (!route.get(key).isSet()) {
-      String where =
-          routeName.equals(Route.DEFAULT_NAME) ? "requests that match no listed route" : routeName;
-      throw by.error("needs " + key + " for " + where + ": " + meaning);
+      throw by.error("needs " + key + " for " + Route.describe(routeName) + ": " + meaning);
     }
   }
 
@@ -140,12 +138,14 @@ final class PolicyReader {
 
   /** A list replaces the default one, which is easy to overlook when adding a single status. */
   private void warnAboutServerErrors(ResponseRules rules) {
-    ResponseRules.Selector unknown = rules.unknown();
-    if (!unknown.classes().contains(5)
-        && unknown.statuses().stream().noneMatch(status -> status >= 500)) {
+    if (!namesServerErrors(rules.unknown()) && !rules.release().classes().contains(5)) {
       warnings.add(
           route.get("responses").get("unknown"),
           "replaces the default list and leaves out 5xx, so a server error is not treated as unknown");
     }
+  }
+
+  private static boolean namesServerErrors(ResponseRules.Selector list) {
+    return list.classes().contains(5) || list.statuses().stream().anyMatch(status -> status >= 500);
   }
 }

@@ -23,6 +23,11 @@ public record Route(
   /** The name of the route of requests that match no listed route. */
   public static final String DEFAULT_NAME = "default";
 
+  /** A route's name, as part of a sentence. */
+  static String describe(String name) {
+    return name.equals(DEFAULT_NAME) ? "requests that match no listed route" : name;
+  }
+
   /** Whether the route's requests are protected, only counted, or stream through. */
   public enum Mode {
     ENFORCE,

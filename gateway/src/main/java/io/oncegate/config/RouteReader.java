@@ -1,5 +1,7 @@
 package io.oncegate.config;
 
+import io.oncegate.core.OnUnknown;
+import io.oncegate.core.Policy;
 import io.oncegate.identity.IdentityRules;
 import java.net.URI;
 import java.util.ArrayList;
@@ -24,27 +26,52 @@ final class RouteReader {
     this.warnings = warnings;
   }
 
-  List<Route> listed(List<Setting> entries) throws ConfigException {
+  /** The user's routes, then those of the preset's that are still reached. */
+  List<Route> listed(List<Setting> entries, List<Setting> presetEntries) throws ConfigException {
     List<Route> routes = new ArrayList<>();
     for (Setting own : entries) {
-      Setting match = own.get("match");
-      RoutePattern pattern = match.parse(RoutePattern::parse);
-      warnIfNeverMatched(match, pattern, routes);
-      if (own.get("methods").isSet()) {
-        warnings.add(
-            own.get("methods"),
-            "has no effect here: a listed route protects the method in its match");
-      }
-      String name = match.text().strip();
-      Route route = route(name, pattern, own.over(inherited), pattern::hasParam);
-      if (own.get("lookup").isSet()
-          && route.mode() == Route.Mode.ENFORCE
-          && route.policy().lookup() == null) {
-        warnings.add(own.get("lookup"), "is never used; set on_unknown: lookup");
-      }
+      RoutePattern pattern = pattern(own);
+      warnIfNeverMatched(own.get("match"), pattern, routes);
+      Setting settings = own.over(behind(own, pattern, presetEntries));
+      Route route = route(name(own), pattern, settings, true, pattern::hasParam);
+      warnAboutUnusedSettings(own, route);
       routes.add(route);
     }
+    for (Setting entry : presetEntries) {
+      RoutePattern pattern = pattern(entry);
+      if (routes.stream().noneMatch(earlier -> earlier.pattern().covers(pattern))) {
+        // Naming a preset must not make a working application's keyless requests fail.
+        routes.add(route(name(entry), pattern, entry.over(inherited), false, pattern::hasParam));
+      }
+    }
     return List.copyOf(routes);
+  }
+
+  /** What a user's route inherits: also the preset's route that would have had its requests. */
+  private Setting behind(Setting own, RoutePattern pattern, List<Setting> presetEntries)
+      throws ConfigException {
+    for (Setting entry : presetEntries) {
+      if (pattern(entry).covers(pattern)) {
+        if (!own.get("mode").isSet()
+            && entry.get("mode").orNull(RouteReader::mode) == Route.Mode.OFF) {
+          warnings.add(
+              own.get("match"),
+              "is not protected: it inherits mode: off from the preset's \""
+                  + name(entry)
+                  + "\"; set mode here");
+        }
+        return entry.over(inherited);
+      }
+    }
+    return inherited;
+  }
+
+  private static RoutePattern pattern(Setting entry) throws ConfigException {
+    return entry.get("match").parse(RoutePattern::parse);
+  }
+
+  private static String name(Setting entry) throws ConfigException {
+    return entry.get("match").text().strip();
   }
 
   /** The default route has no parameters, but it inherits settings meant for routes that do. */
@@ -53,11 +80,16 @@ final class RouteReader {
         Route.DEFAULT_NAME,
         RoutePattern.ANY,
         inherited,
+        false,
         param -> listed.stream().anyMatch(route -> route.pattern().hasParam(param)));
   }
 
   private Route route(
-      String name, RoutePattern pattern, Setting settings, Predicate<String> hasParam)
+      String name,
+      RoutePattern pattern,
+      Setting settings,
+      boolean rejectsByDefault,
+      Predicate<String> hasParam)
       throws ConfigException {
     boolean listed = !pattern.equals(RoutePattern.ANY);
     Route.Mode mode = settings.get("mode").or(Route.Mode.ENFORCE, RouteReader::mode);
@@ -67,20 +99,27 @@ final class RouteReader {
             .listOr(DEFAULT_METHODS, method -> method.parse(RoutePattern::method));
     boolean protects = mode != Route.Mode.OFF && (listed || !methods.isEmpty());
     SourceReader sources = new SourceReader(name, protects ? hasParam : param -> true);
-    IdentityRules identity = new IdentityReader(settings, sources).read(upstream, listed);
-    PolicyReader policy = new PolicyReader(settings, warnings);
+    IdentityRules identity = new IdentityReader(settings, sources).read(upstream, rejectsByDefault);
+    PolicyReader policies = new PolicyReader(settings, warnings);
     if (protects) {
       IdentityReader.checkRetention(settings);
+    }
+    Policy policy =
+        protects
+            ? policies.protecting(name, new LookupReader(sources, identity))
+            : policies.unused();
+    if (policy.onUnknown() == OnUnknown.RESEND) {
+      ResendCheck.check(name, settings, identity.key(), warnings);
     }
     return new Route(
         name,
         pattern,
         mode,
         Set.copyOf(methods),
-        protects ? policy.protecting(name, new LookupReader(sources, identity)) : policy.unused(),
+        policy,
         identity,
         settings.get("in_flight_status").or(409, status -> Values.integer(status, 400, 599)),
-        ErrorStyle.PLAIN);
+        ErrorStyleReader.read(settings.get("errors")));
   }
 
   private static Route.Mode mode(Setting setting) throws ConfigException {
@@ -90,6 +129,19 @@ final class RouteReader {
       case "false" -> Route.Mode.OFF;
       default -> Values.choice(setting, Route.Mode.class);
     };
+  }
+
+  private void warnAboutUnusedSettings(Setting own, Route route) {
+    if (own.get("methods").isSet()) {
+      warnings.add(
+          own.get("methods"),
+          "has no effect here: a listed route protects the method in its match");
+    }
+    if (own.get("lookup").isSet()
+        && route.mode() == Route.Mode.ENFORCE
+        && route.policy().lookup() == null) {
+      warnings.add(own.get("lookup"), "is never used; set on_unknown: lookup");
+    }
   }
 
   private void warnIfNeverMatched(Setting match, RoutePattern pattern, List<Route> earlier) {

@@ -24,8 +24,7 @@ final class Schema {
           .with("exists", TEXTS)
           .with("missing", TEXTS);
 
-  private static final Shape RESPONSES =
-      listOf(item -> (item.value() instanceof Setting.Entries ? MATCHER : TEXT).check(item));
+  private static final Shape RESPONSES = listOf(new Shape.TextOr(MATCHER));
 
   private static final Section LOOKUP =
       section()
@@ -78,6 +77,12 @@ final class Schema {
                   .with("unknown", RESPONSES)
                   .with("replayed", RESPONSES)
                   .with("rejected", RESPONSES))
+          .with(
+              "errors",
+              section()
+                  .with("headers", mapOf(TEXT))
+                  .with("members", mapOf(ANY))
+                  .with("statuses", mapOf(TEXT)))
           .with("lookup", LOOKUP)
           .with(
               "follow",
@@ -87,36 +92,56 @@ final class Schema {
                   .with("headers", TEXTS)
                   .with("status", TEXT));
 
-  private static final Section DEFAULTS =
-      ROUTE_SETTINGS.with("breaker", section().with("after", TEXT).with("cooldown", DURATION));
+  private static final Section CLIENT_TLS =
+      section().with("ca", TEXT).with("cert", TEXT).with("key", TEXT);
 
-  private static final Section UPSTREAM =
+  private static final Section DEFAULTS =
+      ROUTE_SETTINGS
+          .with("breaker", section().with("after", TEXT).with("cooldown", DURATION))
+          .with(
+              "capacity",
+              section().with("connections", TEXT).with("in_flight", TEXT).with("waiters", TEXT))
+          .with("proxy", TEXT);
+
+  static final Section PRESET =
       DEFAULTS
           .with("url", TEXT)
-          .with("listen", TEXT)
-          .with("tls", section().with("ca", TEXT).with("cert", TEXT).with("key", TEXT))
-          .with("routes", listOf(ROUTE_SETTINGS.with("match", TEXT)))
-          .unsupported("preset")
-          .unsupported("hosts")
-          .unsupported("preserve_host");
+          .with("hosts", TEXTS)
+          .with("preserve_host", SWITCH)
+          .with("routes", listOf(ROUTE_SETTINGS.with("match", TEXT)));
+
+  private static final Section UPSTREAM =
+      PRESET.with("preset", TEXT).with("listen", TEXT).with("tls", CLIENT_TLS);
 
   private static final Section STORE =
       section()
           .with("redis", TEXT)
           .with("path", TEXT)
           .with("timeout", DURATION)
-          .unsupported("cluster")
-          .unsupported("acks")
-          .unsupported("encryption_keys");
+          .with("cluster", SWITCH)
+          .with("acks", section().with("replicas", TEXT).with("fsync", SWITCH))
+          .with("allow_eviction", SWITCH)
+          .with("tls", CLIENT_TLS)
+          .with("encryption_keys", TEXTS);
+
+  private static final Section SERVER =
+      section()
+          .with("threads", TEXT)
+          .with("max_connections", TEXT)
+          .with("body_memory", TEXT)
+          .with("request_timeout", DURATION)
+          .with("idle_timeout", DURATION);
 
   static final Section FILE =
       section()
           .with("listen", TEXT)
+          .with("tls", section().with("cert", TEXT).with("key", TEXT).with("client_ca", TEXT))
+          .with("server", SERVER)
           .with("admin", section().with("listen", TEXT).with("token", TEXT))
+          .with("log", section().with("format", TEXT).with("access", SWITCH))
           .with("store", STORE)
           .with("defaults", DEFAULTS)
-          .with("upstreams", mapOf(UPSTREAM))
-          .unsupported("tls");
+          .with("upstreams", mapOf(UPSTREAM));
 
   private Schema() {}
 }

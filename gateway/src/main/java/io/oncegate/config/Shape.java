@@ -1,12 +1,7 @@
 package io.oncegate.config;
 
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** What may stand at one place in the file. {@link Schema} is built from these. */
 interface Shape {
@@ -17,29 +12,12 @@ interface Shape {
 
   void check(Setting setting) throws ConfigException;
 
-  /** A list, or one item without the brackets. */
   static Shape listOf(Shape item) {
-    return setting -> {
-      if (setting.value() instanceof Setting.Text text
-          && text.plain()
-          && text.written().contains(",")) {
-        throw setting.error(
-            "write several values as a list, [a, b], or quote one value that holds a comma");
-      }
-      for (Setting each : setting.items()) {
-        item.check(each);
-      }
-    };
+    return new ListOf(item);
   }
 
-  /** A map whose keys the user chooses. */
   static Shape mapOf(Shape value) {
-    return setting -> {
-      requireMap(setting, "name: value");
-      for (Setting each : setting.entries().values()) {
-        value.check(each);
-      }
-    };
+    return new MapOf(value);
   }
 
   static Section section() {
@@ -53,27 +31,52 @@ interface Shape {
     }
   }
 
+  /** A list, or one item without the brackets. */
+  record ListOf(Shape item) implements Shape {
+    @Override
+    public void check(Setting setting) throws ConfigException {
+      if (setting.value() instanceof Setting.Text text
+          && text.plain()
+          && text.written().contains(",")) {
+        throw setting.error(
+            "write several values as a list, [a, b], or quote one value that holds a comma");
+      }
+      for (Setting each : setting.items()) {
+        item.check(each);
+      }
+    }
+  }
+
+  /** A map whose keys the user chooses. */
+  record MapOf(Shape value) implements Shape {
+    @Override
+    public void check(Setting setting) throws ConfigException {
+      requireMap(setting, "name: value");
+      for (Setting each : setting.entries().values()) {
+        value.check(each);
+      }
+    }
+  }
+
+  /** A single value, or a map with fixed keys. */
+  record TextOr(Section section) implements Shape {
+    @Override
+    public void check(Setting setting) throws ConfigException {
+      (setting.value() instanceof Setting.Entries ? section : TEXT).check(setting);
+    }
+  }
+
   /** A map with fixed keys. */
   record Section(Map<String, Shape> keys) implements Shape {
-    /** A key that the product reserves and refuses, so that nobody relies on it. */
-    private static final Shape UNSUPPORTED =
-        setting -> {
-          throw setting.error("is not supported in this version");
-        };
-
     Section with(String key, Shape shape) {
       Map<String, Shape> more = new LinkedHashMap<>(keys);
       more.put(key, shape);
       return new Section(more);
     }
 
-    Section unsupported(String key) {
-      return with(key, UNSUPPORTED);
-    }
-
     @Override
     public void check(Setting setting) throws ConfigException {
-      requireMap(setting, "its keys are " + String.join(", ", validKeys()));
+      requireMap(setting, "its keys are " + String.join(", ", keys.keySet()));
       for (Map.Entry<String, Setting> entry : setting.entries().entrySet()) {
         Shape shape = keys.get(entry.getKey());
         if (shape != null) {
@@ -83,10 +86,6 @@ interface Shape {
               .error(unknown(entry.getKey()));
         }
       }
-    }
-
-    private List<String> validKeys() {
-      return keys.keySet().stream().filter(key -> !UNSUPPORTED.equals(keys.get(key))).toList();
     }
 
     private String unknown(String written) {
@@ -103,18 +102,12 @@ interface Shape {
             + outer
             + "\" instead of using a dot";
       }
-      String lowerCase = key.toLowerCase(Locale.ROOT);
-      String nearest =
-          Collections.min(
-              validKeys(),
-              Comparator.comparing(
-                  valid -> LevenshteinDistance.getDefaultInstance().apply(lowerCase, valid)));
       return "unknown key \""
           + key
           + "\"; the nearest valid key is \""
-          + nearest
+          + Spelling.nearest(key, keys.keySet())
           + "\" (valid here: "
-          + String.join(", ", validKeys())
+          + String.join(", ", keys.keySet())
           + ")";
     }
   }

@@ -13,7 +13,13 @@ public sealed interface StoreSettings {
 
   /** The embedded store, in a directory. */
   record Embedded(Path path, long timeoutMillis, List<Bytes> encryptionKeys)
-      implements StoreSettings {}
+      implements StoreSettings {
+    /** Leaves out the keys. */
+    @Override
+    public String toString() {
+      return "the embedded store in " + path;
+    }
+  }
 
   /**
    * Redis.

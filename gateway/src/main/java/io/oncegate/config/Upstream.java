@@ -49,6 +49,12 @@ public record Upstream(
     return new RouteMatch(fallback, Map.of(), protects);
   }
 
+  /** Leaves out the proxy, which may hold a password. */
+  @Override
+  public String toString() {
+    return name;
+  }
+
   /** PEM files: the authorities to trust instead of the JDK's, and a client certificate. */
   public record Tls(@Nullable Path ca, @Nullable Path cert, @Nullable Path key) {
     public static final Tls DEFAULT = new Tls(null, null, null);

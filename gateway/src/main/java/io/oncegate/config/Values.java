@@ -18,6 +18,8 @@ final class Values {
   private static final long MAX_DAYS = 3650;
   private static final String NUMBER = "(\\d{1,15}(?:\\.\\d{1,9})?)";
   private static final Pattern DURATION_PART = Pattern.compile(NUMBER + " *([a-z]+) *");
+  private static final Pattern JSON_LITERAL =
+      Pattern.compile("true|false|-?(0|[1-9]\\d*)(\\.\\d+)?");
   private static final Pattern SIZE = Pattern.compile(NUMBER + " *([a-z]*)");
   private static final Map<String, Long> UNIT_BYTES =
       Map.of(
@@ -85,6 +87,10 @@ final class Values {
   }
 
   static int bytes(Setting setting, int maxMebibytes) throws ConfigException {
+    return Math.toIntExact(longBytes(setting, maxMebibytes));
+  }
+
+  static long longBytes(Setting setting, int maxMebibytes) throws ConfigException {
     Matcher size = SIZE.matcher(lowerCase(setting));
     Long unit = size.matches() ? UNIT_BYTES.get(size.group(2)) : null;
     if (unit == null) {
@@ -99,7 +105,7 @@ final class Values {
         || bytes.compareTo(BigDecimal.valueOf((long) maxMebibytes * MIB)) > 0) {
       throw setting.error("must be from 1B to " + maxMebibytes + "MiB");
     }
-    return bytes.intValue();
+    return bytes.longValue();
   }
 
   static int integer(Setting setting, int min, int max) throws ConfigException {
@@ -130,6 +136,21 @@ final class Values {
       throw setting.error(setting.quoted() + " is not one of " + String.join(", ", names));
     }
     return type.getEnumConstants()[index];
+  }
+
+  static String headerValue(Setting setting) throws ConfigException {
+    String value = setting.text().strip();
+    if (!value.matches("[ -~]*")) {
+      throw setting.error("a header's value must be printable ASCII on one line");
+    }
+    return value;
+  }
+
+  /** Whether a scalar is a number, true or false, written without quotes. */
+  static boolean isJsonLiteral(Setting setting) {
+    return setting.value() instanceof Setting.Text text
+        && text.plain()
+        && JSON_LITERAL.matcher(text.text()).matches();
   }
 
   static String lowerCase(Setting setting) throws ConfigException {

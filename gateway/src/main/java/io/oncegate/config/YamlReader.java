@@ -75,6 +75,8 @@ final class YamlReader {
     String cause = e.getProblem();
     if (cause.contains("(TAB)")) {
       cause = "found a tab; use spaces";
+    } else if (cause.contains("undefined alias")) {
+      cause = "found an alias with no anchor before it; quote a value that starts with *";
     } else if (context.contains("flow")) {
       cause +=
           "; inside {...} or [...], close every bracket and quote values that hold { } [ ] or a comma";

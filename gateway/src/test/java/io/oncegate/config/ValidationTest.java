@@ -54,9 +54,6 @@ class ValidationTest {
       listen: 8080 | also the port of listen
       listen: 0.0.0.0:9090 | also the port of admin.listen
       listen: 127.0.0.1:70000 | is not an address
-      preset: stripe | not supported in this version
-      hosts: [bank.example] | not supported in this version
-      preserve_host: true | not supported in this version
       """)
   void aFaultInAnUpstreamIsRefusedWithItsLineAndCause(String setting, String cause) {
     assertThat(error(bankWith(setting))).startsWith("gate.yaml:4: upstreams.bank").contains(cause);
@@ -73,11 +70,6 @@ class ValidationTest {
       store: {redis: "${REDIS:-}"} | must start with rediss:// or redis://
       store: {redis: localhost:6379} | must start with rediss:// or redis://
       store: {path: ~/data} | ~ is not expanded
-      store: {redis: redis-sentinel://a} | not supported in this version
-      store: {cluster: true} | not supported in this version
-      store: {acks: {replicas: 1}} | not supported in this version
-      store: {encryption_keys: [a]} | not supported in this version
-      tls: {cert: a, key: b} | not supported in this version
       """)
   void aFaultAtTheTopIsRefusedWithItsLineAndCause(String setting, String cause) {
     assertThat(error(BANK + setting)).startsWith("gate.yaml:2: ").contains(cause);

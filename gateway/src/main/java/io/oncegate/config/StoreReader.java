@@ -1,0 +1,73 @@
+package io.oncegate.config;
+
+import io.oncegate.core.Bytes;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+
+/** Reads the {@code store} section. */
+record StoreReader(PathReader paths, Warnings warnings) {
+  private static final int KEY_BYTES = 32;
+  private static final int MAX_REPLICAS = 100;
+
+  StoreSettings read(Setting store) throws ConfigException {
+    long timeoutMillis = store.get("timeout").or(2 * Values.SECOND_MILLIS, Values::millis);
+    List<Bytes> keys = encryptionKeys(store.get("encryption_keys"));
+    Setting path = store.get("path");
+    if (store.get("redis").isSet()) {
+      if (path.isSet()) {
+        warnings.add(path, "is not used, because store.redis is set");
+      }
+      return redis(store, timeoutMillis, keys);
+    }
+    // Instances that were meant to share Redis would each keep records of their own.
+    for (String key : List.of("cluster", "acks", "allow_eviction", "tls")) {
+      if (store.get(key).isSet()) {
+        throw store.get(key).error("is a setting of Redis, but store.redis is not set");
+      }
+    }
+    return new StoreSettings.Embedded(
+        path.or(paths.baseDir().resolve("oncegate-data"), paths::path), timeoutMillis, keys);
+  }
+
+  private StoreSettings redis(Setting store, long timeoutMillis, List<Bytes> keys)
+      throws ConfigException {
+    boolean cluster = store.get("cluster").or(false, Values::bool);
+    String url = RedisUrl.read(store.get("redis"), cluster);
+    Setting tls = store.get("tls");
+    if (!tls.entries().isEmpty() && !url.startsWith("rediss")) {
+      throw tls.error("needs a rediss:// or rediss-sentinel:// URL in store.redis");
+    }
+    Setting acks = store.get("acks");
+    return new StoreSettings.Redis(
+        url,
+        cluster,
+        paths.clientTls(tls),
+        new StoreSettings.Acks(
+            acks.get("replicas").or(0, count -> Values.integer(count, 0, MAX_REPLICAS)),
+            acks.get("fsync").or(false, Values::bool)),
+        store.get("allow_eviction").or(false, Values::bool),
+        timeoutMillis,
+        keys);
+  }
+
+  /** Keys after the first may be empty, so that "${OLD_KEY:-}" can stay between rotations. */
+  private static List<Bytes> encryptionKeys(Setting list) throws ConfigException {
+    List<Bytes> keys = new ArrayList<>();
+    for (Setting key : list.items()) {
+      if (keys.isEmpty() || !key.text().isBlank()) {
+        keys.add(encryptionKey(key));
+      }
+    }
+    return List.copyOf(keys);
+  }
+
+  private static Bytes encryptionKey(Setting setting) throws ConfigException {
+    String base64 = setting.text().strip().replace('-', '+').replace('_', '/');
+    if (!base64.matches("[A-Za-z0-9+/]{43}=?")) {
+      throw setting.error(
+          "is not " + KEY_BYTES + " bytes in base64; make a key with: openssl rand -base64 32");
+    }
+    return Bytes.wrap(Base64.getDecoder().decode(base64));
+  }
+}
