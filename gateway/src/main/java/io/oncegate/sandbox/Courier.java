@@ -1,0 +1,32 @@
+package io.oncegate.sandbox;
+
+import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Books a shipment for every request, but can be asked what it has under a reference. */
+final class Courier extends Provider {
+  Courier() {
+    super("courier", "shipments", "ship");
+  }
+
+  @Override
+  ObjectNode sampleOrder(String reference) {
+    return shipment(reference, "Chattogram");
+  }
+
+  @Override
+  CompletableFuture<Reply> take(Order order) {
+    return confirm(ledger().add(shipment(order.text("reference"), order.text("to"))));
+  }
+
+  @Override
+  Reply search(String reference) {
+    ObjectNode found = Reply.object();
+    found.putArray("data").addAll(ledger().about(reference));
+    return new Reply(200, found);
+  }
+
+  private static ObjectNode shipment(String reference, String to) {
+    return Reply.object().put("reference", reference).put("to", to);
+  }
+}

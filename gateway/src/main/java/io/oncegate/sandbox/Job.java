@@ -1,0 +1,123 @@
+package io.oncegate.sandbox;
+
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One thing that the application wants done, and what it saw of each try. */
+final class Job {
+  private static final int MAX_TRIES_SHOWN = 8;
+  private static final Duration TIMEOUT = Duration.ofSeconds(2 * Line.HOLD_SECONDS);
+
+  private final Provider provider;
+  private final String reference;
+  private final Deque<ObjectNode> tries = new ArrayDeque<>();
+  private int tryCount;
+  private @Nullable Try current;
+
+  private record Try(CompletableFuture<HttpResponse<String>> call, Line line, ObjectNode seen) {}
+
+  Job(Provider provider, String reference) {
+    this.provider = provider;
+    this.reference = reference;
+  }
+
+  /**
+   * Sends the same request as every time before.
+   *
+   * @param base where the provider is reached, by its name
+   * @param loop the thread that owns this job
+   */
+  void send(HttpClient client, URI base, boolean withKey, Executor loop) {
+    if (current != null) {
+      throw new Refusal(409, "A request is already under way.");
+    }
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(base.resolve(provider.name() + "/" + provider.collection()))
+            .timeout(TIMEOUT)
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofString(provider.sampleOrder(reference).toString()));
+    if (withKey) {
+      request.header("Idempotency-Key", reference);
+    }
+    Line line = new Line(reference);
+    provider.watch(line);
+    Try started =
+        new Try(
+            client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()),
+            line,
+            nextTry());
+    current = started;
+    started.call().whenCompleteAsync((response, failure) -> onEnded(started, response), loop);
+  }
+
+  /** The power fails: the application's connection and the provider's both go down. */
+  void cut() {
+    Try held = held();
+    held.call().cancel(true);
+    held.line().cut();
+  }
+
+  void deliver() {
+    held().line().deliver();
+  }
+
+  /** Lets a request that is under way run to its end. */
+  void abandon() {
+    if (current != null) {
+      current.line().deliver();
+    }
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json = Reply.object().put("reference", reference).put("phase", phase());
+    json.putArray("tries").addAll(tries.stream().map(ObjectNode::deepCopy).toList());
+    json.putArray("ledger").addAll(provider.ledger().about(reference));
+    return json;
+  }
+
+  private String phase() {
+    if (current == null) {
+      return "idle";
+    }
+    return current.line().isHolding() ? "held" : "sending";
+  }
+
+  private Try held() {
+    if (current == null || !current.line().isHolding()) {
+      throw new Refusal(409, "No answer is on its way.");
+    }
+    return current;
+  }
+
+  private ObjectNode nextTry() {
+    if (tries.size() == MAX_TRIES_SHOWN) {
+      tries.removeFirst();
+    }
+    tries.add(Reply.object().put("number", ++tryCount).put("result", "waiting"));
+    return tries.getLast();
+  }
+
+  private void onEnded(Try ended, @Nullable HttpResponse<String> response) {
+    current = null;
+    ended.line().deliver();
+    if (response == null) {
+      ended.seen().put("result", "lost");
+      return;
+    }
+    ended
+        .seen()
+        .put("result", "answered")
+        .put("status", response.statusCode())
+        .put("idempotency_status", response.headers().firstValue("Idempotency-Status").orElse(null))
+        .put("body", response.body());
+  }
+}

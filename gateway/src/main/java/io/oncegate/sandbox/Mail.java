@@ -1,0 +1,25 @@
+package io.oncegate.sandbox;
+
+import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Offers nothing: it sends a message for every request, and has no search. */
+final class Mail extends Provider {
+  Mail() {
+    super("mail", "messages", "msg");
+  }
+
+  @Override
+  ObjectNode sampleOrder(String reference) {
+    return message(reference, "customer@example.com");
+  }
+
+  @Override
+  CompletableFuture<Reply> take(Order order) {
+    return confirm(ledger().add(message(order.text("reference"), order.text("to"))));
+  }
+
+  private static ObjectNode message(String reference, String to) {
+    return Reply.object().put("reference", reference).put("to", to);
+  }
+}

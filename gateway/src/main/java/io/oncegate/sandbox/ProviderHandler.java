@@ -1,0 +1,100 @@
+package io.oncegate.sandbox;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Serves each provider's collection and ledger under its path. */
+final class ProviderHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
+  private final Map<String, Provider> byPath;
+
+  ProviderHandler(Map<String, Provider> byPath) {
+    this.byPath = byPath;
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
+    Channel channel = context.channel();
+    try {
+      route(request)
+          .whenComplete(
+              (reply, cut) -> {
+                if (cut == null) {
+                  write(channel, reply);
+                } else {
+                  channel.close();
+                }
+              });
+    } catch (Refusal refusal) {
+      write(channel, refusal.reply());
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    context.close();
+  }
+
+  private CompletableFuture<Reply> route(FullHttpRequest request) {
+    if (request.decoderResult().isFailure()) {
+      throw new Refusal(400, "The request is not valid HTTP.");
+    }
+    QueryStringDecoder target = new QueryStringDecoder(request.uri());
+    int slash = target.rawPath().lastIndexOf('/');
+    Provider provider = byPath.get(target.rawPath().substring(0, Math.max(slash, 0)));
+    if (provider == null) {
+      throw new Refusal(404, "The sandbox has nothing at this path.");
+    }
+    String call = request.method() + " " + target.rawPath().substring(slash + 1);
+    if (call.equals("POST " + provider.collection())) {
+      return provider.take(
+          Order.read(
+              request.headers().get("Idempotency-Key"), ByteBufUtil.getBytes(request.content())));
+    }
+    if (call.equals("GET " + provider.collection())) {
+      return CompletableFuture.completedFuture(provider.search(reference(target)));
+    }
+    if (call.equals("GET ledger")) {
+      return CompletableFuture.completedFuture(statement(provider.ledger().all()));
+    }
+    throw new Refusal(
+        404, "This provider has POST /" + provider.collection() + " and GET /ledger.");
+  }
+
+  private static String reference(QueryStringDecoder target) {
+    try {
+      return target.parameters().getOrDefault("reference", List.of("")).get(0);
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(400, "The query has a malformed percent-encoding.");
+    }
+  }
+
+  private static Reply statement(List<ObjectNode> entries) {
+    ObjectNode json = Reply.object().put("count", entries.size());
+    json.putArray("entries").addAll(entries);
+    return new Reply(200, json);
+  }
+
+  private static void write(Channel channel, Reply reply) {
+    FullHttpResponse response =
+        new DefaultFullHttpResponse(
+            HttpVersion.HTTP_1_1,
+            HttpResponseStatus.valueOf(reply.status()),
+            Unpooled.wrappedBuffer(reply.bytes()));
+    response.headers().set("Content-Type", "application/json");
+    response.headers().setInt("Content-Length", response.content().readableBytes());
+    channel.writeAndFlush(response);
+  }
+}

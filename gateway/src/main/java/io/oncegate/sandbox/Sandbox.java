@@ -1,0 +1,154 @@
+package io.oncegate.sandbox;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
+import io.netty.handler.timeout.ReadTimeoutHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The providers on a loopback port, and the controls of the application that calls them. */
+public final class Sandbox implements AutoCloseable {
+  private static final int MAX_BODY_BYTES = 16 << 10;
+  private static final int IDLE_SECONDS = 120;
+  private static final int CLOSE_SECONDS = 5;
+
+  private final List<Story> stories =
+      List.of(
+          new Story("bill", Bank::new),
+          new Story("parcel", Courier::new),
+          new Story("notice", Mail::new));
+  private final EventLoopGroup loop =
+      new MultiThreadIoEventLoopGroup(
+          1, new DefaultThreadFactory("oncegate-sandbox"), NioIoHandler.newFactory());
+  private final HttpClient client =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .proxy(HttpClient.Builder.NO_PROXY)
+          .build();
+  private final CompletableFuture<URI> gateway = new CompletableFuture<>();
+  private final URI url;
+
+  /** Listens on a free port. */
+  public Sandbox() {
+    Map<String, Provider> byPath = new HashMap<>();
+    for (Story story : stories) {
+      byPath.put("/" + story.name(), story.guarded());
+      byPath.put("/direct/" + story.name(), story.direct());
+    }
+    url = URI.create("http://127.0.0.1:" + listen(byPath).getPort() + "/");
+  }
+
+  /** The providers that are meant to stand behind the gateway are served here, by name. */
+  public URI url() {
+    return url;
+  }
+
+  /** Tells the application where the gateway is. Until then its controls wait. */
+  public void useGateway(URI gatewayUrl) {
+    gateway.complete(gatewayUrl);
+  }
+
+  /** Each story's tries and ledgers. */
+  public CompletableFuture<Reply> state() {
+    return after(gatewayUrl -> {});
+  }
+
+  /** Begins a story again with a new reference, and returns the state. */
+  public CompletableFuture<Reply> startOver(String story) {
+    return after(gatewayUrl -> story(story).startOver());
+  }
+
+  /**
+   * Does what the visitor asked, and returns the state.
+   *
+   * @param way direct or gateway
+   * @param action send, cut or deliver
+   */
+  public CompletableFuture<Reply> act(String story, String way, String action) {
+    return after(
+        gatewayUrl -> {
+          Job job = story(story).job(way);
+          boolean guarded = way.equals("gateway");
+          switch (action) {
+            case "send" ->
+                job.send(client, guarded ? gatewayUrl : url.resolve("direct/"), guarded, loop);
+            case "cut" -> job.cut();
+            case "deliver" -> job.deliver();
+            default -> throw new Refusal(404, "The action is send, cut or deliver.");
+          }
+        });
+  }
+
+  /** Lets every held answer through, so that a gateway that drains has nothing to wait for. */
+  public void deliverAll() {
+    loop.submit(() -> stories.forEach(Story::startOver)).syncUninterruptibly();
+  }
+
+  @Override
+  public void close() {
+    loop.shutdownGracefully(0, CLOSE_SECONDS, TimeUnit.SECONDS).syncUninterruptibly();
+  }
+
+  private CompletableFuture<Reply> after(Consumer<URI> change) {
+    return gateway.thenApplyAsync(
+        gatewayUrl -> {
+          try {
+            change.accept(gatewayUrl);
+          } catch (Refusal refusal) {
+            return refusal.reply();
+          }
+          ObjectNode state = Reply.object();
+          stories.forEach(story -> state.set(story.name(), story.toJson()));
+          return new Reply(200, state);
+        },
+        loop);
+  }
+
+  private Story story(String name) {
+    return stories.stream()
+        .filter(story -> story.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new Refusal(404, "The story is bank, courier or mail."));
+  }
+
+  private InetSocketAddress listen(Map<String, Provider> byPath) {
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loop)
+            .channel(NioServerSocketChannel.class)
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    channel
+                        .pipeline()
+                        .addLast(
+                            new ReadTimeoutHandler(IDLE_SECONDS),
+                            new HttpServerCodec(),
+                            new HttpServerKeepAliveHandler(),
+                            new HttpObjectAggregator(MAX_BODY_BYTES),
+                            new ProviderHandler(byPath));
+                  }
+                })
+            .bind("127.0.0.1", 0);
+    return (InetSocketAddress) bound.syncUninterruptibly().channel().localAddress();
+  }
+}

@@ -1,0 +1,109 @@
+// The first page: totals, the live chart and a line for each upstream.
+import { changedKeys, observations } from "./advice.js";
+import { chart, legend, shares } from "./chart.js";
+import { el, fill } from "./dom.js";
+import { count, duration, sum } from "./format.js";
+import { tally } from "./outcomes.js";
+import { live, watch } from "./stats.js";
+import { badge, card, heading, table, upstreamOptions } from "./widgets.js";
+
+const BREAKERS = {
+  closed: ["good", "Closed"],
+  open: ["bad", "Open"],
+  probing: ["warn", "Probing"],
+};
+
+const COLUMNS = [
+  { title: "Upstream", cell: ({ name }) => el("strong", {}, name) },
+  { title: "On unknown", cell: (upstream) => el("code", {}, upstream.on_unknown) },
+  { title: "Outcomes", cell: (upstream) => shares(tally([upstream])) },
+  { title: "Requests", numeric: true, cell: (upstream) => count(tally([upstream]).total) },
+  {
+    title: "Duplicates prevented",
+    numeric: true,
+    cell: (upstream) => count(upstream.duplicates_prevented),
+  },
+  {
+    title: "Unknown",
+    numeric: true,
+    cell: ({ name, unknown }) =>
+      unknown
+        ? el("a", { href: `#/records?${new URLSearchParams({ upstream: name })}` }, count(unknown))
+        : count(unknown),
+  },
+  { title: "Breaker", cell: ({ breaker }) => badge(...(BREAKERS[breaker] ?? ["plain", breaker])) },
+];
+
+const tile = (name, title, value, note, tone) =>
+  el(
+    "div.card.tile",
+    { id: `total-${name}`, class: tone },
+    el("h2", {}, title),
+    el("strong", {}, count(value)),
+    el("p.muted", {}, note),
+  );
+
+function tiles({ upstreams }) {
+  const counts = tally(upstreams);
+  const unknown = sum(upstreams.map((upstream) => upstream.unknown));
+  const oldest = Math.max(...upstreams.map((upstream) => upstream.oldest_unknown_seconds ?? 0));
+  const waiting = el("a", { href: "#/records" }, `Oldest: ${duration(oldest)}`);
+  return [
+    tile(
+      "requests",
+      "Requests",
+      counts.total,
+      `${count(counts.recovered)} recovered after a lost answer`,
+    ),
+    tile(
+      "prevented",
+      "Duplicates prevented",
+      counts.prevented,
+      "Retries that were not sent",
+      "good",
+    ),
+    tile(
+      "in-flight",
+      "In flight",
+      sum(upstreams.map((upstream) => upstream.in_flight)),
+      "With a provider now",
+    ),
+    tile(
+      "unknown",
+      "Unknown",
+      unknown,
+      unknown ? waiting : "Outcomes still in doubt",
+      unknown > 0 && "warn",
+    ),
+  ];
+}
+
+export function showOverview(signal) {
+  const [totals, advice, plots, list] = ["tiles", "stack", "chart", "rows"].map((name) =>
+    el(`div.${name}`, {}),
+  );
+  const chosen = el(
+    "select",
+    { "aria-label": "Upstream", onchange: draw },
+    upstreamOptions(live.stats, ""),
+  );
+
+  function draw() {
+    fill(totals, tiles(live.stats));
+    fill(advice, changedKeys(live.stats), observations(live.stats));
+    fill(plots, chart(live.samples, chosen.value));
+    fill(list, table(COLUMNS, live.stats.upstreams));
+  }
+
+  watch(draw, signal);
+  return [
+    heading(
+      "Overview",
+      "Requests are counted by this instance since it started. Records are shared by all instances.",
+    ),
+    totals,
+    card("Live traffic", [legend(), chosen], plots),
+    advice,
+    card("Upstreams", null, list),
+  ];
+}

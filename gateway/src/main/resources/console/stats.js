@@ -1,0 +1,30 @@
+// Polls the gateway's counters, and keeps a few minutes of them for the chart.
+import { get, repeat } from "./api.js";
+
+export const HISTORY_MS = 120000;
+const POLL_MS = 2000;
+
+const changes = new EventTarget();
+
+/** `stats` is the last answer, `error` says why it is stale, and `samples` are `{at, stats}`. */
+export const live = { stats: null, error: null, samples: [] };
+
+/** Calls the listener now and after every poll. */
+export function watch(listener, signal) {
+  changes.addEventListener("poll", () => listener(live), { signal });
+  listener(live);
+}
+
+export function startPolling() {
+  repeat(POLL_MS, null, async () => {
+    try {
+      const stats = await get("stats");
+      const at = Date.now();
+      const recent = live.samples.filter((sample) => sample.at >= at - HISTORY_MS);
+      Object.assign(live, { stats, error: null, samples: [...recent, { at, stats }] });
+    } catch (error) {
+      live.error = error.message;
+    }
+    changes.dispatchEvent(new Event("poll"));
+  });
+}

@@ -1,0 +1,48 @@
+// The admin token: asked for when the API wants it, and kept until the tab closes.
+import { el } from "./dom.js";
+import { field, notice, openDialog } from "./widgets.js";
+
+const STORAGE_KEY = "oncegate-token";
+
+let asking = null;
+
+export const token = () => sessionStorage.getItem(STORAGE_KEY);
+
+export function signOut() {
+  sessionStorage.removeItem(STORAGE_KEY);
+  location.reload();
+}
+
+/** Resolves once there is a token to try. Calls that were refused together share one prompt. */
+export async function askForToken(refused) {
+  if (token() === refused) {
+    asking ??= new Promise((resolve) => prompt(refused, resolve));
+    await asking;
+  }
+}
+
+function prompt(refused, onEntered) {
+  const input = el("input", {
+    name: "token",
+    type: "password",
+    required: true,
+    autocomplete: "current-password",
+    pattern: "\\s*[!-~]+\\s*",
+    title: "Printable ASCII without spaces",
+  });
+  const dialog = openDialog(
+    "Sign in",
+    (form) => {
+      sessionStorage.setItem(STORAGE_KEY, form.token.trim());
+      asking = null;
+      dialog.close("entered");
+      onEntered();
+    },
+    el("p.muted", {}, "This gateway asks for its admin token."),
+    refused && el("div", { role: "alert" }, notice("bad", "The gateway refused that token.")),
+    field("Admin token", input, "The value of admin.token. It stays in this tab."),
+    el("div.actions", {}, el("button.primary", {}, "Sign in")),
+  );
+  // Nothing works without a token, so Escape brings the prompt back.
+  dialog.addEventListener("close", () => dialog.returnValue || prompt(refused, onEntered));
+}

@@ -1,0 +1,74 @@
+// The pieces that several pages share.
+import { el } from "./dom.js";
+
+const STATES = {
+  unknown: ["warn", "Unknown"],
+  in_flight: ["info", "In flight"],
+  completed: ["good", "Completed"],
+  released: ["plain", "Released"],
+};
+
+export const badge = (tone, text) => el(`span.badge.${tone}`, {}, text);
+
+export const stateBadge = (state) => badge(...STATES[state]);
+
+/** Text that a caller or a provider chose. */
+export const literal = (text) => el("bdi.literal", {}, text);
+
+export const notice = (tone, ...content) => el(`div.notice.${tone}`, {}, content);
+
+export const field = (label, control, hint) =>
+  el("label.field", {}, el("span", {}, label), control, hint && el("small", {}, hint));
+
+export const heading = (title, lead, ...aside) =>
+  el(
+    "div.page-head",
+    {},
+    el("div", {}, el("h1", { tabindex: -1 }, title), el("p.muted", {}, lead)),
+    aside,
+  );
+
+export const card = (title, aside, ...content) =>
+  el("section.card", {}, el("div.card-head", {}, el("h2", {}, title), aside), content);
+
+export const empty = (title, text) =>
+  el("div.empty", {}, el("strong", {}, title), el("p.muted", {}, text));
+
+export const options = (pairs, chosen) =>
+  pairs.map(([value, label]) => el("option", { value, selected: value === chosen }, label));
+
+export const upstreamOptions = (stats, chosen) =>
+  options([["", "All upstreams"], ...stats.upstreams.map(({ name }) => [name, name])], chosen);
+
+/** Columns are `{title, cell, numeric}`. On a narrow screen each cell shows its own title. */
+export function table(columns, rows) {
+  const kind = (column) => (column.numeric ? ".numeric" : "");
+  const head = columns.map((column) => el(`th${kind(column)}`, { scope: "col" }, column.title));
+  const cells = (row) =>
+    columns.map((column) =>
+      el(`td${kind(column)}`, { "data-title": column.title }, el("div", {}, column.cell(row))),
+    );
+  return el(
+    "table",
+    {},
+    el("thead", {}, el("tr", {}, head)),
+    el(
+      "tbody",
+      {},
+      rows.map((row) => el("tr", {}, cells(row))),
+    ),
+  );
+}
+
+/** Opens a modal form, which leaves the page when it closes. */
+export function openDialog(title, onSubmit, ...content) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onSubmit(Object.fromEntries(new FormData(event.target)));
+  };
+  const form = el("form", { onsubmit }, el("h2", {}, title), content);
+  const dialog = el("dialog", { "aria-label": title, onclose: () => dialog.remove() }, form);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

@@ -1,0 +1,166 @@
+package io.oncegate.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.oncegate.testing.Message;
+import io.oncegate.testing.RawClient;
+import java.net.InetSocketAddress;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class SandboxTest {
+  private static final String PAYMENT = "{\"reference\":\"bill-7\",\"amount\":12000}";
+
+  private final Sandbox sandbox = new Sandbox();
+  private final InetSocketAddress address =
+      new InetSocketAddress("127.0.0.1", sandbox.url().getPort());
+
+  /** With the providers' own URL in the gateway's place, only the key protects the application. */
+  @BeforeEach
+  void standInForTheGateway() {
+    sandbox.useGateway(sandbox.url());
+  }
+
+  @AfterEach
+  void stop() {
+    sandbox.close();
+  }
+
+  @Test
+  void theBankPaysOncePerKeyAndEveryTimeWithoutOne() {
+    Message first = post("/bank/payments", PAYMENT, "Idempotency-Key: a");
+    assertThat(post("/bank/payments", PAYMENT, "Idempotency-Key: a").text())
+        .isEqualTo(first.text());
+    assertThat(post("/bank/payments", PAYMENT.replace("12000", "1"), "Idempotency-Key: a").status())
+        .isEqualTo(422);
+    assertThat(entries("/bank")).isEqualTo(1);
+
+    post("/bank/payments", PAYMENT);
+    post("/bank/payments", PAYMENT);
+    assertThat(entries("/bank")).isEqualTo(3);
+  }
+
+  @Test
+  void theCourierBooksEveryRequestAndCanBeAsked() {
+    String shipment = "{\"reference\":\"a&b\",\"to\":\"Sylhet\"}";
+    post("/courier/shipments", shipment, "Idempotency-Key: a");
+    post("/courier/shipments", shipment, "Idempotency-Key: a");
+
+    assertThat(get("/courier/shipments?reference=a%26b").json().get("data")).hasSize(2);
+    assertThat(get("/courier/shipments?reference=a").json().get("data")).isEmpty();
+    assertThat(get("/courier/shipments?reference=%zz").status()).isEqualTo(400);
+  }
+
+  @Test
+  void theMailServiceNeitherDeduplicatesNorSearches() {
+    String mail = "{\"reference\":\"n\",\"to\":\"a@example.com\"}";
+    post("/mail/messages", mail, "Idempotency-Key: a");
+    post("/mail/messages", mail, "Idempotency-Key: a");
+
+    assertThat(entries("/mail")).isEqualTo(2);
+    assertThat(get("/mail/messages?reference=n").status()).isEqualTo(405);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ''                                 | reference
+          {                                  | JSON
+          {"reference":7,"amount":1}         | reference
+          {"reference":null,"amount":1}      | reference
+          {"reference":"b","amount":0}       | amount
+          {"reference":"b","amount":"12000"} | amount
+          """)
+  void aBadPaymentIsRefusedWithItsCause(String body, String cause) {
+    Message refusal = post("/bank/payments", body);
+
+    assertThat(refusal.status()).isEqualTo(400);
+    assertThat(refusal.text()).contains(cause);
+    assertThat(entries("/bank")).isZero();
+  }
+
+  @Test
+  void aFullLedgerRefusesMoreAndForgetsNothing() {
+    var ledger = new Ledger("pay");
+    for (int i = 0; i < Ledger.MAX_ENTRIES; i++) {
+      ledger.add(Reply.object());
+    }
+
+    assertThatThrownBy(() -> ledger.add(Reply.object())).hasMessageContaining("full");
+    assertThat(ledger.all()).hasSize(Ledger.MAX_ENTRIES);
+  }
+
+  @Test
+  void eachCutLosesTheAnswerAndLeavesThePayment() {
+    for (int cuts = 1; cuts <= 2; cuts++) {
+      JsonNode job = play("bank", "direct", "cut");
+
+      assertThat(job.get("tries").findValuesAsString("result")).hasSize(cuts).containsOnly("lost");
+      assertThat(entries("/direct/bank")).isEqualTo(cuts);
+    }
+    assertThat(play("bank", "direct", "deliver").at("/tries/2/body").asString()).contains("pay_3");
+    assertThat(entries("/bank")).isZero();
+  }
+
+  @Test
+  void onlyTheApplicationsOwnAnswerIsHeldBack() {
+    sandbox.act("bank", "gateway", "send").join();
+    awaitPhase("bank", "gateway", "held");
+
+    assertThat(post("/bank/payments", PAYMENT).status()).isEqualTo(201);
+    assertThat(sandbox.act("bank", "gateway", "send").join().status()).isEqualTo(409);
+    assertThat(entries("/bank")).isEqualTo(2);
+  }
+
+  @Test
+  void controlsThatDoNotApplyAreRefused() {
+    assertThat(sandbox.act("bank", "direct", "cut").join().status()).isEqualTo(409);
+    assertThat(sandbox.act("bank", "direct", "pay").join().status()).isEqualTo(404);
+    assertThat(sandbox.act("bank", "sideways", "send").join().status()).isEqualTo(404);
+    assertThat(sandbox.startOver("casino").join().status()).isEqualTo(404);
+  }
+
+  @Test
+  void startingOverTakesANewReferenceAndKeepsTheLedger() {
+    JsonNode before = play("mail", "direct", "cut");
+    JsonNode after = sandbox.startOver("mail").join().body().at("/mail/direct");
+
+    assertThat(after.get("reference")).isNotEqualTo(before.get("reference"));
+    assertThat(after.get("ledger")).isEmpty();
+    assertThat(entries("/direct/mail")).isEqualTo(1);
+  }
+
+  private JsonNode play(String story, String way, String ending) {
+    sandbox.act(story, way, "send").join();
+    awaitPhase(story, way, "held");
+    sandbox.act(story, way, ending).join();
+    return awaitPhase(story, way, "idle");
+  }
+
+  private JsonNode awaitPhase(String story, String way, String phase) {
+    return await()
+        .until(
+            () -> sandbox.state().join().body().get(story).get(way),
+            job -> job.get("phase").asString().equals(phase));
+  }
+
+  private int entries(String provider) {
+    return get(provider + "/ledger").json().get("entries").size();
+  }
+
+  private Message get(String target) {
+    return RawClient.call(address, "GET", target, "");
+  }
+
+  private Message post(String target, String body, String... headers) {
+    return RawClient.call(address, "POST", target, body, headers);
+  }
+}
