@@ -45,19 +45,15 @@ public final class RecordCodec {
 
   public KeyRecord decode(RecordId id, byte[] stored) throws UnreadableRecordException {
     int end = stored.length - CHECKSUM_BYTES;
-    if (stored.length > 0 && stored[0] > VERSION) {
-      throw newer(id);
-    }
     ByteBuffer buffer = ByteBuffer.wrap(stored);
     if (end < HEADER_BYTES
-        || stored[0] != VERSION
         || buffer.getInt(end) != checksum(id, stored, end)) {
       throw new UnreadableRecordException(
           id, "is damaged, or was not written by Oncegate for this key. Restore it from a backup.");
     }
     long header = buffer.getLong();
     long flags = header & 0xff;
-    if (flags > SEALED) {
+    if (stored[0] != VERSION || flags > SEALED) {
       throw newer(id);
     }
     buffer.limit(end);

@@ -11,9 +11,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The store's directory, which one process holds at a time. The lock ends with the process. */
 final class DataDirectory implements AutoCloseable {
@@ -21,62 +20,57 @@ final class DataDirectory implements AutoCloseable {
   private static final String LOCK_FILE = "lock";
 
   /** Closing any descriptor of a file drops the process's lock on it, so none is opened twice. */
-  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+  private static final Map<Path, FileChannel> HELD = new HashMap<>();
 
   private final Path path;
-  private @Nullable FileChannel lock;
+  private final FileChannel lock;
 
-  private DataDirectory(Path path) {
+  private DataDirectory(Path path, FileChannel lock) {
     this.path = path;
+    this.lock = lock;
   }
 
-  static DataDirectory lock(Path wanted) throws StoreException {
+  static synchronized DataDirectory lock(Path wanted) throws StoreException {
     try {
       // Creating would refuse a symbolic link to a directory.
       if (!Files.isDirectory(wanted)) {
         Files.createDirectories(wanted, mode("rwx------"));
       }
-      DataDirectory directory = new DataDirectory(wanted.toRealPath());
-      if (!HELD.add(directory.path) || !directory.acquire()) {
-        throw new StoreException(
-            "Another Oncegate is using the embedded store in "
-                + directory.path
-                + ". Stop it, or choose another store.path. Instances that share records need store.redis.",
-            null);
+      Path path = wanted.toRealPath();
+      HELD.values().removeIf(held -> !held.isOpen());
+      if (HELD.containsKey(path)) {
+        throw inUse(path);
       }
-      return directory;
+      createPrivately(path.resolve(LOCK_FILE));
+      // SQLite gives its other files the permissions of this one.
+      createPrivately(path.resolve(DATABASE_FILE));
+      FileChannel lock = FileChannel.open(path.resolve(LOCK_FILE), StandardOpenOption.WRITE);
+      if (lock.tryLock() == null) {
+        lock.close();
+        throw inUse(path);
+      }
+      HELD.put(path, lock);
+      return new DataDirectory(path, lock);
     } catch (IOException e) {
       throw new StoreException(
-          "Cannot keep records in "
-              + wanted.toAbsolutePath()
-              + ": "
-              + reason(e)
-              + ". Set store.path to a directory that this user can write to.",
+          "Cannot keep records in %s: %s. Set store.path to a directory that this user can write to."
+              .formatted(wanted.toAbsolutePath(), reason(e)),
           e);
     }
   }
 
-  private boolean acquire() throws IOException {
-    boolean acquired = false;
-    try {
-      lock =
-          FileChannel.open(
-              path.resolve(LOCK_FILE),
-              Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
-              mode("rw-------"));
-      if (lock.tryLock() != null) {
-        // SQLite gives its other files the permissions of this one.
-        if (Files.notExists(databaseFile())) {
-          Files.createFile(databaseFile(), mode("rw-------"));
-        }
-        acquired = true;
-      }
-      return acquired;
-    } finally {
-      if (!acquired) {
-        close();
-      }
+  private static void createPrivately(Path file) throws IOException {
+    if (Files.notExists(file)) {
+      Files.createFile(file, mode("rw-------"));
     }
+  }
+
+  private static StoreException inUse(Path path) {
+    return new StoreException(
+        "Another Oncegate is using the embedded store in "
+            + path
+            + ". Stop it, or choose another store.path. Instances that share records need store.redis.",
+        null);
   }
 
   Path path() {
@@ -88,14 +82,9 @@ final class DataDirectory implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     try {
-      if (lock == null || lock.isOpen()) {
-        if (lock != null) {
-          lock.close();
-        }
-        HELD.remove(path);
-      }
+      lock.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -59,7 +59,6 @@ record Database(Path file) {
       if (!empty) {
         check(sql);
       }
-      sql.execute("PRAGMA page_size = " + Integer.getInteger("ps", 4096));
       sql.execute("PRAGMA journal_mode = WAL");
       if (empty) {
         connection.setAutoCommit(false);

@@ -16,13 +16,13 @@ import java.sql.Statement;
  */
 final class RecordTable implements AutoCloseable {
   /** Holds the index of a million ids. It is outside the Java heap. */
-  private static final int CACHE_KIB = Integer.getInteger("ck", 32 * 1024);
+  private static final int CACHE_KIB = 32 * 1024;
 
   /** A longer log makes checkpoints rarer, but each of them holds up the calls for longer. */
-  private static final int CHECKPOINT_PAGES = Integer.getInteger("cp", 4_000);
+  private static final int CHECKPOINT_PAGES = 1_000;
 
   /** What the log is cut back to after a backup or a large batch made it grow. */
-  private static final int LOG_BYTES = 64 << 20;
+  private static final int LOG_BYTES = 16 << 20;
 
   private static final String LIVE = "(expires_at IS NULL OR expires_at > ?2)";
   private static final String ASSIGN =

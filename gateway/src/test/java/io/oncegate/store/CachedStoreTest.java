@@ -1,0 +1,149 @@
+package io.oncegate.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Headers;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Response;
+import io.oncegate.core.State;
+import io.oncegate.core.Write;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The cache over a store that only counts its calls, with both clocks in the test's hands. */
+class CachedStoreTest {
+  private static final long START = 1_000_000;
+  private static final long CACHE_BYTES = 100_000;
+
+  private final Map<RecordId, KeyRecord> records = new HashMap<>();
+  private long storeTime = START;
+  private long nanos;
+  private long replyDelayMillis;
+  private int storeCalls;
+
+  private final Store cached = new CachedStore(new CountingStore(), Runnable::run, new ReplayCache(CACHE_BYTES, () -> nanos));
+
+  @Test
+  void anEntryEndsWithItsRecordEvenIfTheEstimateOfTheStoresTimeLags() {
+    KeyRecord record = replayed(Samples.completed(Samples.subject("bank"), START + 5_000));
+
+    pass(4_990);
+    assertThat(isCached(record)).isTrue();
+    pass(10);
+    assertThat(isCached(record)).isFalse();
+  }
+
+  @Test
+  void anEntryEndsWhenTheStoresClockJumpsToItsExpiry() {
+    KeyRecord record = replayed(Samples.completed(Samples.subject("bank"), START + 5_000));
+
+    storeTime = START + 4_999;
+    assertThat(isCached(record)).isTrue();
+    storeTime = START + 5_000;
+    assertThat(isCached(record)).isFalse();
+  }
+
+  @Test
+  void aSlowReplyDoesNotLengthenAnEntrysLife() {
+    replyDelayMillis = 1_500;
+    KeyRecord record = replayed(Samples.completed(Samples.subject("bank"), START + 5_000));
+
+    pass(3_500);
+
+    assertThat(isCached(record)).isFalse();
+  }
+
+  @Test
+  void aRecordThatCanStillChangeIsNeverCached() {
+    Stream.of(
+            new State.InFlight(1, START + 5_000, null),
+            new State.Unknown(START, START, Samples.CREATED, 0, 0),
+            new State.Completed(Samples.CREATED, true, START + 5_000),
+            new State.Released(START + 5_000))
+        .map(state -> replayed(Samples.record(Samples.subject("bank"), state)))
+        .forEach(record -> assertThat(isCached(record)).as("%s", record.state()).isFalse());
+  }
+
+  @Test
+  void aWriteOnTheCachedRevisionGoesToTheStoreAndEndsTheEntry() {
+    KeyRecord record = replayed(Samples.completed(Samples.subject("bank"), START + 5_000));
+    List<Reply> replies = new ArrayList<>();
+
+    cached.write(Samples.claim(Samples.inFlight(record.subject(), START)), replies::add);
+    cached.write(Samples.delete(record), replies::add);
+
+    assertThat(replies).containsExactly(new Reply.Found(record, START), new Reply.Written(START));
+    assertThat(isCached(record)).isFalse();
+  }
+
+  @Test
+  void theCacheHoldsNoMoreBytesThanItWasGiven() {
+    Response tenth = new Response(200, Headers.NONE, Bytes.wrap(new byte[(int) CACHE_BYTES / 10]));
+    State done = new State.Completed(tenth, false, START + 5_000);
+
+    List<KeyRecord> all = Stream.generate(() -> replayed(Samples.record(Samples.subject("bank"), done))).limit(100).toList();
+
+    assertThat(all.stream().filter(this::isCached).count()).isBetween(1L, 10L);
+  }
+
+  private KeyRecord replayed(KeyRecord record) {
+    records.put(record.id(), record);
+    cached.read(record.id(), reply -> assertThat(StoreClient.found(reply)).isEqualTo(record));
+    records.clear();
+    return record;
+  }
+
+  private boolean isCached(KeyRecord record) {
+    int before = storeCalls;
+    cached.read(record.id(), reply -> {});
+    return storeCalls == before;
+  }
+
+  private void pass(long millis) {
+    nanos += TimeUnit.MILLISECONDS.toNanos(millis);
+  }
+
+  private final class CountingStore implements Store {
+    @Override
+    public long now(RecordId id) {
+      return storeTime;
+    }
+
+    @Override
+    public long timeoutMillis() {
+      return 2_000;
+    }
+
+    @Override
+    public void read(RecordId id, Consumer<Reply> then) {
+      storeCalls++;
+      pass(replyDelayMillis);
+      then.accept(new Reply.Found(records.get(id), storeTime));
+    }
+
+    @Override
+    public void write(Write write, Consumer<Reply> then) {
+      storeCalls++;
+      then.accept(new Reply.Written(storeTime));
+    }
+
+    @Override
+    public CompletableFuture<List<OpenEntry>> listOpen(OpenQuery query) {
+      throw new AssertionError("not listed here");
+    }
+
+    @Override
+    public CompletableFuture<Map<String, Census>> census() {
+      throw new AssertionError("not counted here");
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.oncegate.store.sqlite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.config.StoreSettings;
+import io.oncegate.core.Bytes;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.http.Transport;
+import io.oncegate.store.Backend;
+import io.oncegate.store.RecordCodec;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Samples;
+import io.oncegate.store.StoreClient;
+import io.oncegate.store.StoreException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An embedded store in a temporary directory, whose clock and disk the test controls. */
+abstract class EmbeddedFixture {
+  static final long HOUR_MILLIS = 3_600_000;
+
+  @TempDir Path directory;
+
+  final EventLoopGroup loops = Transport.newLoops("embedded", 1);
+  long timeoutMillis = 30_000;
+  volatile long clockShiftMillis;
+  volatile LongSupplier freeDiskBytes = () -> Long.MAX_VALUE;
+  Backend backend;
+
+  /** Closes the store if it is open, and opens it. */
+  final StoreClient open(Bytes... keys) throws StoreException {
+    if (backend != null) {
+      backend.close();
+    }
+    backend = another(directory, keys);
+    return StoreClient.of(backend, loops.next());
+  }
+
+  final Backend another(Path path, Bytes... keys) throws StoreException {
+    return SqliteBackend.open(
+        new StoreSettings.Embedded(path, timeoutMillis, List.of(keys)),
+        loops,
+        new RecordCodec(List.of(keys)),
+        () -> System.currentTimeMillis() + clockShiftMillis,
+        () -> freeDiskBytes.getAsLong());
+  }
+
+  @AfterEach
+  final void close() {
+    if (backend != null) {
+      backend.close();
+    }
+    loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
+  }
+
+  final Path file() {
+    return directory.resolve(DataDirectory.DATABASE_FILE);
+  }
+
+  /** Runs a statement beside the store, and returns the last column of its rows. */
+  final List<String> sql(String text) throws SQLException {
+    List<String> values = new ArrayList<>();
+    try (Connection connection = new Database(file()).connect();
+        Statement statement = connection.createStatement()) {
+      if (statement.execute(text)) {
+        try (ResultSet row = statement.getResultSet()) {
+          while (row.next()) {
+            values.add(row.getString(row.getMetaData().getColumnCount()));
+          }
+        }
+      }
+    }
+    return values;
+  }
+
+  static KeyRecord newClaim() {
+    return Samples.inFlight(Samples.subject("bank"), System.currentTimeMillis() + HOUR_MILLIS);
+  }
+
+  static void assertFailed(Reply reply, String cause, boolean mayHaveLanded) {
+    assertThat(reply)
+        .isInstanceOfSatisfying(
+            Reply.Failed.class,
+            failed -> {
+              assertThat(failed.cause()).contains(cause);
+              assertThat(failed.mayHaveLanded()).isEqualTo(mayHaveLanded);
+            });
+  }
+}
