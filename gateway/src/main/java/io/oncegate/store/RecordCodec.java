@@ -46,8 +46,7 @@ public final class RecordCodec {
   public KeyRecord decode(RecordId id, byte[] stored) throws UnreadableRecordException {
     int end = stored.length - CHECKSUM_BYTES;
     ByteBuffer buffer = ByteBuffer.wrap(stored);
-    if (end < HEADER_BYTES
-        || buffer.getInt(end) != checksum(id, stored, end)) {
+    if (end < HEADER_BYTES || buffer.getInt(end) != checksum(id, stored, end)) {
       throw new UnreadableRecordException(
           id, "is damaged, or was not written by Oncegate for this key. Restore it from a backup.");
     }

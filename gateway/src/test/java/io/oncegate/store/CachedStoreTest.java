@@ -30,7 +30,9 @@ class CachedStoreTest {
   private long replyDelayMillis;
   private int storeCalls;
 
-  private final Store cached = new CachedStore(new CountingStore(), Runnable::run, new ReplayCache(CACHE_BYTES, () -> nanos));
+  private final Store cached =
+      new CachedStore(
+          new CountingStore(), Runnable::run, new ReplayCache(CACHE_BYTES, () -> nanos));
 
   @Test
   void anEntryEndsWithItsRecordEvenIfTheEstimateOfTheStoresTimeLags() {
@@ -90,7 +92,10 @@ class CachedStoreTest {
     Response tenth = new Response(200, Headers.NONE, Bytes.wrap(new byte[(int) CACHE_BYTES / 10]));
     State done = new State.Completed(tenth, false, START + 5_000);
 
-    List<KeyRecord> all = Stream.generate(() -> replayed(Samples.record(Samples.subject("bank"), done))).limit(100).toList();
+    List<KeyRecord> all =
+        Stream.generate(() -> replayed(Samples.record(Samples.subject("bank"), done)))
+            .limit(100)
+            .toList();
 
     assertThat(all.stream().filter(this::isCached).count()).isBetween(1L, 10L);
   }

@@ -29,35 +29,68 @@ public final class GoldenRecords {
   private static final long EXPIRES_AT = 16_725_225_600_000L;
 
   private static final String UUID_KEY = "3f2b8c1e-9d4a-4e7b-a6c5-0f1e2d3c4b5a";
-  private static final Response BUSY = new Response(503, Headers.of("Retry-After", "7"), Bytes.utf8("busy"));
+  private static final Response BUSY =
+      new Response(503, Headers.of("Retry-After", "7"), Bytes.utf8("busy"));
 
   private GoldenRecords() {}
 
   public static Map<String, KeyRecord> all() {
     State.Unknown doubt = new State.Unknown(AT + 40, AT + 900, BUSY, AT + 5_000, AT + 7_900);
     Response created =
-        new Response(201, Headers.of("Content-Type", "application/json", "X-Payee", "Zo\u00eb"), Bytes.utf8("{\"id\":\"pay_1\"}"));
+        new Response(
+            201,
+            Headers.of("Content-Type", "application/json", "X-Payee", "Zo\u00eb"),
+            Bytes.utf8("{\"id\":\"pay_1\"}"));
     List<Step> claimed = List.of(Step.of(Step.Kind.CLAIMED, AT));
-    List<Step> answered = List.of(claimed.get(0), new Step(Step.Kind.ANSWERED, AT + 120, 201, "", ""));
+    List<Step> answered =
+        List.of(claimed.get(0), new Step(Step.Kind.ANSWERED, AT + 120, 201, "", ""));
 
     Map<String, KeyRecord> all = new LinkedHashMap<>();
-    all.put("in-flight", record(1, UUID_KEY, UUID_KEY, new State.InFlight(77, AT + 10_000, null), claimed));
-    all.put("resending", record(2, "bill-7", UUID_KEY, new State.InFlight(78, AT + 20_000, doubt), claimed));
-    all.put("unknown", record(3, "bill-8", null, new State.Unknown(AT - 1, AT, null, 0, 0), claimed));
+    all.put(
+        "in-flight",
+        record(1, UUID_KEY, UUID_KEY, new State.InFlight(77, AT + 10_000, null), claimed));
+    all.put(
+        "resending",
+        record(2, "bill-7", UUID_KEY, new State.InFlight(78, AT + 20_000, doubt), claimed));
+    all.put(
+        "unknown", record(3, "bill-8", null, new State.Unknown(AT - 1, AT, null, 0, 0), claimed));
     all.put("unknown-kept", record(4, "\u8acb\u6c42-9", "plain-9", doubt, claimed));
-    all.put("completed", record(5, "bill-10", "bill-10", new State.Completed(created, false, EXPIRES_AT), answered));
-    all.put("refused", record(6, "bill-11", UUID_KEY, new State.Completed(new Response(402, Headers.NONE, Bytes.EMPTY), true, EXPIRES_AT), claimed));
-    all.put("oversized", record(7, "bill-12", null, new State.Completed(Response.oversized(200, everyWord()), false, EXPIRES_AT), answered));
+    all.put(
+        "completed",
+        record(5, "bill-10", "bill-10", new State.Completed(created, false, EXPIRES_AT), answered));
+    all.put(
+        "refused",
+        record(
+            6,
+            "bill-11",
+            UUID_KEY,
+            new State.Completed(new Response(402, Headers.NONE, Bytes.EMPTY), true, EXPIRES_AT),
+            claimed));
+    all.put(
+        "oversized",
+        record(
+            7,
+            "bill-12",
+            null,
+            new State.Completed(Response.oversized(200, everyWord()), false, EXPIRES_AT),
+            answered));
     all.put("released", record(8, "bill-13", null, new State.Released(EXPIRES_AT), everyStep()));
     return all;
   }
 
-  private static KeyRecord record(int number, String key, String providerKey, State state, List<Step> history) {
+  private static KeyRecord record(
+      int number, String key, String providerKey, State state, List<Step> history) {
     boolean even = number % 2 == 0;
     RecordId id = new RecordId(0x2123_4567_89ab_cdefL * number, number);
     Origin origin =
         new Origin(
-            Bytes.utf8("0123456789abcdef"), even ? Bytes.utf8("ABCDEFGH") : Bytes.EMPTY, number / 6, providerKey, AT, 30_000, Samples.WEEK_MILLIS);
+            Bytes.utf8("0123456789abcdef"),
+            even ? Bytes.utf8("ABCDEFGH") : Bytes.EMPTY,
+            number / 6,
+            providerKey,
+            AT,
+            30_000,
+            Samples.WEEK_MILLIS);
     Subject subject = new Subject(id, "bank", even ? List.of("acct_1", "") : List.of(), key);
     return new KeyRecord(subject, 0xa1b2_c3d4_e500L + number, origin, state, history);
   }
@@ -83,7 +116,13 @@ public final class GoldenRecords {
             Idempotency-Key Strict-Transport-Security X-Content-Type-Options
             Access-Control-Allow-Origin""")
         .forEach(name -> fields.add(new Headers.Field(name, name.toLowerCase(Locale.ROOT))));
-    Stream.of("application/json", "application/json; charset=utf-8", "application/json;charset=UTF-8", "no-cache", "no-store", "nosniff")
+    Stream.of(
+            "application/json",
+            "application/json; charset=utf-8",
+            "application/json;charset=UTF-8",
+            "no-cache",
+            "no-store",
+            "nosniff")
         .forEach(value -> fields.add(new Headers.Field("X", value)));
     return new Headers(fields);
   }
@@ -91,7 +130,10 @@ public final class GoldenRecords {
   /** A fixture's lines, less comments. */
   public static List<String> lines(String name) throws IOException {
     try (InputStream in = GoldenRecords.class.getResourceAsStream("/golden/" + name)) {
-      return new String(in.readAllBytes(), UTF_8).lines().filter(line -> !line.startsWith("--")).toList();
+      return new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.startsWith("--"))
+          .toList();
     }
   }
 }

@@ -30,7 +30,8 @@ class RecordCodecPropertiesTest {
   private static final Arbitrary<Boolean> FLAGS = Arbitraries.of(true, false);
 
   @Property(seed = "1", tries = 500)
-  void everyRecordComesBackExactly(@ForAll("records") KeyRecord record, @ForAll boolean encrypted) throws Exception {
+  void everyRecordComesBackExactly(@ForAll("records") KeyRecord record, @ForAll boolean encrypted)
+      throws Exception {
     RecordCodec codec = codec(encrypted);
 
     assertThat(codec.decode(record.id(), codec.encode(record))).isEqualTo(record);
@@ -48,12 +49,14 @@ class RecordCodecPropertiesTest {
     byte[] lengthened = Arrays.copyOf(stored, stored.length + random.nextInt(1, 9));
 
     for (byte[] damaged : List.of(changed, cut, lengthened)) {
-      assertThatThrownBy(() -> codec.decode(record.id(), damaged)).isInstanceOf(UnreadableRecordException.class);
+      assertThatThrownBy(() -> codec.decode(record.id(), damaged))
+          .isInstanceOf(UnreadableRecordException.class);
     }
   }
 
   @Property(seed = "3", tries = 500)
-  void nonsenseUnderAValidChecksumFailsOnlyAsUnreadable(@ForAll("records") KeyRecord record, @ForAll long seed) {
+  void nonsenseUnderAValidChecksumFailsOnlyAsUnreadable(
+      @ForAll("records") KeyRecord record, @ForAll long seed) {
     RecordCodec codec = codec(false);
     byte[] stored = codec.encode(record);
     Random random = new Random(seed);
@@ -76,21 +79,36 @@ class RecordCodecPropertiesTest {
   @Provide
   Arbitrary<KeyRecord> records() {
     Arbitrary<RecordId> ids = Combinators.combine(LONGS, LONGS).as(RecordId::new);
-    Arbitrary<Subject> subjects = Combinators.combine(ids, texts(), texts().list().ofMaxSize(3), texts()).as(Subject::new);
+    Arbitrary<Subject> subjects =
+        Combinators.combine(ids, texts(), texts().list().ofMaxSize(3), texts()).as(Subject::new);
     Arbitrary<Origin> origins =
-        Combinators.combine(bytes(32), bytes(8), INTS, texts().injectNull(0.2), LONGS, LONGS, LONGS).as(Origin::new);
-    Arbitrary<Step> steps = Combinators.combine(Arbitraries.of(Step.Kind.class), LONGS, INTS, texts(), texts()).as(Step::new);
+        Combinators.combine(bytes(32), bytes(8), INTS, texts().injectNull(0.2), LONGS, LONGS, LONGS)
+            .as(Origin::new);
+    Arbitrary<Step> steps =
+        Combinators.combine(Arbitraries.of(Step.Kind.class), LONGS, INTS, texts(), texts())
+            .as(Step::new);
     return Combinators.combine(
-            subjects, Arbitraries.longs().between(1, KeyRecord.MAX_REVISION), origins, states(), steps.list().ofMaxSize(KeyRecord.MAX_HISTORY))
+            subjects,
+            Arbitraries.longs().between(1, KeyRecord.MAX_REVISION),
+            origins,
+            states(),
+            steps.list().ofMaxSize(KeyRecord.MAX_HISTORY))
         .as(KeyRecord::new)
         .withoutEdgeCases();
   }
 
   private static Arbitrary<State> states() {
-    Arbitrary<Headers> headers = Combinators.combine(texts(), texts()).as(Headers.Field::new).list().ofMaxSize(6).map(Headers::new);
-    Arbitrary<Response> responses = Combinators.combine(INTS, headers, bytes(2_000), FLAGS).as(Response::new);
+    Arbitrary<Headers> headers =
+        Combinators.combine(texts(), texts())
+            .as(Headers.Field::new)
+            .list()
+            .ofMaxSize(6)
+            .map(Headers::new);
+    Arbitrary<Response> responses =
+        Combinators.combine(INTS, headers, bytes(2_000), FLAGS).as(Response::new);
     Arbitrary<State.Unknown> doubts =
-        Combinators.combine(LONGS, LONGS, responses.injectNull(0.4), LONGS, LONGS).as(State.Unknown::new);
+        Combinators.combine(LONGS, LONGS, responses.injectNull(0.4), LONGS, LONGS)
+            .as(State.Unknown::new);
     return Arbitraries.oneOf(
         List.of(
             doubts,
@@ -100,13 +118,15 @@ class RecordCodecPropertiesTest {
   }
 
   private static Arbitrary<String> texts() {
-    Arbitrary<String> uuids = Combinators.combine(LONGS, LONGS).as((high, low) -> new UUID(high, low).toString());
+    Arbitrary<String> uuids =
+        Combinators.combine(LONGS, LONGS).as((high, low) -> new UUID(high, low).toString());
     return Arbitraries.oneOf(
         List.of(
             Arbitraries.strings().withCharRange('\0', '\u00ff').ofMaxLength(40),
             Arbitraries.strings().all().ofMaxLength(40),
             Arbitraries.of(Payload.WORDS),
-            Arbitraries.of("", "half a pair \ud83d", "1-2-3-4-5", "+0000000-0000-0000-0000-000000000000"),
+            Arbitraries.of(
+                "", "half a pair \ud83d", "1-2-3-4-5", "+0000000-0000-0000-0000-000000000000"),
             uuids,
             uuids.map(uuid -> uuid.toUpperCase(Locale.ROOT))));
   }

@@ -40,13 +40,23 @@ class RecordCodecTest {
     long at = GoldenRecords.AT;
     Origin usual = Samples.inFlight(subject, at).origin();
     Origin derivedKey =
-        new Origin(usual.fingerprint(), usual.credentials(), 0, UUID.randomUUID().toString(), at, 30_000, Samples.WEEK_MILLIS);
-    Response response = new Response(201, Headers.of("Content-Type", "application/json"), Bytes.wrap(new byte[300]));
+        new Origin(
+            usual.fingerprint(),
+            usual.credentials(),
+            0,
+            UUID.randomUUID().toString(),
+            at,
+            30_000,
+            Samples.WEEK_MILLIS);
+    Response response =
+        new Response(
+            201, Headers.of("Content-Type", "application/json"), Bytes.wrap(new byte[300]));
     State done = new State.Completed(response, false, at + Samples.WEEK_MILLIS);
 
     byte[] stored = plain.encode(new KeyRecord(subject, 1, derivedKey, done, record.history()));
 
-    assertThat(stored.length - "201Content-Typeapplication/json".length() - 300).isLessThanOrEqualTo(100);
+    assertThat(stored.length - "201Content-Typeapplication/json".length() - 300)
+        .isLessThanOrEqualTo(100);
   }
 
   @Test
@@ -63,7 +73,9 @@ class RecordCodecTest {
     RecordCodec rotating = new RecordCodec(List.of(Samples.key(2), Samples.key(1)));
 
     assertThat(rotating.decode(record.id(), keyed.encode(record))).isEqualTo(record);
-    assertThat(new RecordCodec(List.of(Samples.key(2))).decode(record.id(), rotating.encode(record))).isEqualTo(record);
+    assertThat(
+            new RecordCodec(List.of(Samples.key(2))).decode(record.id(), rotating.encode(record)))
+        .isEqualTo(record);
     assertUnreadable(keyed, record.id(), rotating.encode(record), "store.encryption_keys");
     assertUnreadable(plain, record.id(), rotating.encode(record), "store.encryption_keys");
   }
@@ -100,7 +112,8 @@ class RecordCodecTest {
 
   @Test
   void aKeyOfTheWrongSizeIsRefused() {
-    assertThatThrownBy(() -> new RecordCodec(List.of(Bytes.wrap(new byte[16])))).hasMessageContaining("32 bytes");
+    assertThatThrownBy(() -> new RecordCodec(List.of(Bytes.wrap(new byte[16]))))
+        .hasMessageContaining("32 bytes");
   }
 
   /** Makes the last four bytes right for the rest, as docs/formats.md defines them. */

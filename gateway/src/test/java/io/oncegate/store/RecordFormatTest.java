@@ -18,7 +18,12 @@ class RecordFormatTest {
   static Stream<Arguments> fixtures() throws IOException {
     List<String> lines = GoldenRecords.lines("records-v1.txt");
     return GoldenRecords.all().entrySet().stream()
-        .map(entry -> Arguments.of(Named.of(entry.getKey(), entry.getValue()), stored(lines, entry.getKey() + " plain "), stored(lines, entry.getKey() + " sealed ")));
+        .map(
+            entry ->
+                Arguments.of(
+                    Named.of(entry.getKey(), entry.getValue()),
+                    stored(lines, entry.getKey() + " plain "),
+                    stored(lines, entry.getKey() + " sealed ")));
   }
 
   private static byte[] stored(List<String> lines, String label) {
@@ -28,12 +33,15 @@ class RecordFormatTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("fixtures")
-  void storedRecordsAreReadAndWrittenAsTheyAlwaysWere(KeyRecord record, byte[] plain, byte[] sealed) throws Exception {
+  void storedRecordsAreReadAndWrittenAsTheyAlwaysWere(KeyRecord record, byte[] plain, byte[] sealed)
+      throws Exception {
     RecordCodec keyed = new RecordCodec(List.of(Samples.key(1)));
 
     assertThat(keyed.decode(record.id(), plain)).isEqualTo(record);
     assertThat(keyed.decode(record.id(), sealed)).isEqualTo(record);
     assertThat(new RecordCodec(List.of()).encode(record)).isEqualTo(plain);
-    assertThat(keyed.encode(record)).hasSameSizeAs(sealed).startsWith(Arrays.copyOf(sealed, RecordCodec.HEADER_BYTES));
+    assertThat(keyed.encode(record))
+        .hasSameSizeAs(sealed)
+        .startsWith(Arrays.copyOf(sealed, RecordCodec.HEADER_BYTES));
   }
 }

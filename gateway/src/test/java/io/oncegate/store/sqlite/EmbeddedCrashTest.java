@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.channel.EventLoopGroup;
-import org.junit.jupiter.api.Timeout;
 import io.oncegate.config.StoreSettings;
 import io.oncegate.core.Events;
 import io.oncegate.core.KeyRecord;
@@ -23,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class EmbeddedCrashTest extends EmbeddedFixture {
   private static final String CONFIRMED = "confirmed ";

@@ -49,7 +49,13 @@ class EmbeddedFaultsTest extends EmbeddedFixture {
     RecordId absent = new RecordId(1, 1);
     AtomicInteger answered = new AtomicInteger();
     stallDisk();
-    client.loop().execute(() -> IntStream.range(0, Committer.MAX_QUEUED_CALLS).forEach(i -> client.store().read(absent, reply -> answered.incrementAndGet())));
+    client
+        .loop()
+        .execute(
+            () ->
+                IntStream.range(0, Committer.MAX_QUEUED_CALLS)
+                    .forEach(
+                        i -> client.store().read(absent, reply -> answered.incrementAndGet())));
 
     assertFailed(client.write(Samples.claim(newClaim())), "too many calls", false);
 
@@ -83,7 +89,8 @@ class EmbeddedFaultsTest extends EmbeddedFixture {
     KeyRecord earlier = client.put(newClaim());
     KeyRecord record = newClaim();
     // The clock is saved last, so this fails a transaction whose records were already written.
-    sql("CREATE TRIGGER fault BEFORE UPDATE ON clock BEGIN SELECT RAISE(ROLLBACK, 'disk trouble'); END");
+    sql(
+        "CREATE TRIGGER fault BEFORE UPDATE ON clock BEGIN SELECT RAISE(ROLLBACK, 'disk trouble'); END");
 
     assertFailed(client.write(Samples.claim(record)), "disk trouble", true);
     assertThat(client.get(record.id())).isNull();
@@ -111,7 +118,17 @@ class EmbeddedFaultsTest extends EmbeddedFixture {
   void aCallbackThatThrowsDoesNotHoldUpOtherReplies() throws Exception {
     StoreClient client = open();
 
-    client.loop().execute(() -> client.store().read(new RecordId(1, 1), reply -> { throw new IllegalStateException("expected by the test"); }));
+    client
+        .loop()
+        .execute(
+            () ->
+                client
+                    .store()
+                    .read(
+                        new RecordId(1, 1),
+                        reply -> {
+                          throw new IllegalStateException("expected by the test");
+                        }));
 
     assertThat(client.write(Samples.claim(newClaim()))).isInstanceOf(Reply.Written.class);
   }

@@ -25,10 +25,13 @@ class EmbeddedFilesTest extends EmbeddedFixture {
 
     open().put(newClaim());
 
-    assertThat(Files.getPosixFilePermissions(directory)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
-    assertThat(directory.toFile().list()).containsExactlyInAnyOrder("lock", "records.db", "records.db-wal", "records.db-shm");
+    assertThat(Files.getPosixFilePermissions(directory))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    assertThat(directory.toFile().list())
+        .containsExactlyInAnyOrder("lock", "records.db", "records.db-wal", "records.db-shm");
     for (File file : directory.toFile().listFiles()) {
-      assertThat(Files.getPosixFilePermissions(file.toPath())).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+      assertThat(Files.getPosixFilePermissions(file.toPath()))
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
   }
 
@@ -50,11 +53,14 @@ class EmbeddedFilesTest extends EmbeddedFixture {
   }
 
   @Test
-  void aDirectoryInUseIsRefusedUnderAnyNameUntilItsHolderCloses(@TempDir Path elsewhere) throws Exception {
+  void aDirectoryInUseIsRefusedUnderAnyNameUntilItsHolderCloses(@TempDir Path elsewhere)
+      throws Exception {
     open();
     Path link = Files.createSymbolicLink(elsewhere.resolve("link"), directory);
 
-    assertThatThrownBy(() -> another(link)).isInstanceOf(StoreException.class).hasMessageContainingAll("Another Oncegate", "store.path");
+    assertThatThrownBy(() -> another(link))
+        .isInstanceOf(StoreException.class)
+        .hasMessageContainingAll("Another Oncegate", "store.path");
 
     backend.close();
     backend = another(link);
@@ -79,7 +85,9 @@ class EmbeddedFilesTest extends EmbeddedFixture {
     String text = "not a database, but long enough to have been one ".repeat(100);
     Files.writeString(file(), text);
 
-    assertThatThrownBy(this::open).isInstanceOf(StoreException.class).hasMessageContainingAll("records.db", "not a database", "backup");
+    assertThatThrownBy(this::open)
+        .isInstanceOf(StoreException.class)
+        .hasMessageContainingAll("records.db", "not a database", "backup");
     assertThat(file()).hasContent(text);
   }
 
@@ -113,12 +121,14 @@ class EmbeddedFilesTest extends EmbeddedFixture {
 
     StoreClient client = open(Samples.key(1));
 
-    assertThat(client.store().listOpen(new Store.OpenQuery("bank", null, Long.MAX_VALUE, 10)).join())
+    assertThat(
+            client.store().listOpen(new Store.OpenQuery("bank", null, Long.MAX_VALUE, 10)).join())
         .extracting(entry -> entry.id().low())
         .containsExactly(3L, 4L, 1L, 2L);
     for (KeyRecord record : GoldenRecords.all().values()) {
       assertThat(client.get(record.id())).isEqualTo(record);
-      assertThat(client.write(Samples.replace(record, Samples.unknown(record.subject(), 1)))).isInstanceOf(Reply.Written.class);
+      assertThat(client.write(Samples.replace(record, Samples.unknown(record.subject(), 1))))
+          .isInstanceOf(Reply.Written.class);
     }
   }
 
@@ -140,6 +150,7 @@ class EmbeddedFilesTest extends EmbeddedFixture {
         .singleElement()
         .asString()
         .contains("SEARCH records USING COVERING INDEX open_records", "(unknown_from,id)>");
-    assertThat(sql("EXPLAIN QUERY PLAN " + OpenIndex.CENSUS.replaceAll("\\?\\d", "1")).get(0)).contains("COVERING INDEX open_records");
+    assertThat(sql("EXPLAIN QUERY PLAN " + OpenIndex.CENSUS.replaceAll("\\?\\d", "1")).get(0))
+        .contains("COVERING INDEX open_records");
   }
 }

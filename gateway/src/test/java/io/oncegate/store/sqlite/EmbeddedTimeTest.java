@@ -37,7 +37,10 @@ class EmbeddedTimeTest extends EmbeddedFixture {
   void expiredRecordsLeaveTheFileAndNoOthersDo() throws Exception {
     StoreClient client = open();
     long now = client.now();
-    Stream.generate(() -> client.startWrite(Samples.create(Samples.completed(Samples.subject("bank"), now + HOUR_MILLIS))))
+    Stream.generate(
+            () ->
+                client.startWrite(
+                    Samples.create(Samples.completed(Samples.subject("bank"), now + HOUR_MILLIS))))
         .limit(1_000)
         .toList()
         .forEach(CompletableFuture::join);
