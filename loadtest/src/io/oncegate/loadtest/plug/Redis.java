@@ -3,34 +3,24 @@ package io.oncegate.loadtest.plug;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
-import io.oncegate.loadtest.Child;
-import io.oncegate.loadtest.Ports;
 import io.oncegate.loadtest.Sleep;
 import io.oncegate.loadtest.TempFolder;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A running Redis deployment, and the ways to break it. Each returns once it is whole again. */
 final class Redis implements AutoCloseable {
-  private static final String GROUP = "oncegate";
-  private static final int SENTINELS = 3;
-  private static final int CLUSTER_SHARDS = 3;
-  private static final int SLOTS = 16_384;
   private static final int LOST_REPLIES_MILLIS = 200;
   private static final int STALE_MILLIS = 1000;
 
   private final EventLoopGroup network =
       new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
   private final List<List<RedisNode>> shards = new ArrayList<>();
-  private final Map<Integer, Service> sentinelsByPort = new TreeMap<>();
+  private final Sentinels sentinels = new Sentinels();
   private final Settings settings;
   private final Topology topology;
 
@@ -40,7 +30,7 @@ final class Redis implements AutoCloseable {
   }
 
   void start(TempFolder folder, String prefix) {
-    for (int i = 0; i < (topology == Topology.CLUSTER ? CLUSTER_SHARDS : 1); i++) {
+    for (int i = 0; i < (topology == Topology.CLUSTER ? Cluster.SHARDS : 1); i++) {
       List<RedisNode> shard = new ArrayList<>();
       shards.add(shard);
       for (String copy : topology.isReplicated() ? List.of("a", "b") : List.of("a")) {
@@ -49,17 +39,17 @@ final class Redis implements AutoCloseable {
     }
     nodes().forEach(node -> node.process.awaitReady());
     if (topology == Topology.SENTINEL) {
-      startSentinels(folder, prefix);
+      sentinels.start(settings, folder, prefix, shard(0).get(0), shard(0).get(1));
     } else if (topology == Topology.CLUSTER) {
-      formCluster();
+      Cluster.form(shards);
     }
     awaitWhole();
   }
 
   String url() {
     return topology == Topology.SENTINEL
-        ? "redis-sentinel://" + hosts(sentinelsByPort.keySet().stream()) + "/0#" + GROUP
-        : "redis://" + hosts(nodes().map(node -> node.relay.port()));
+        ? sentinels.url()
+        : "redis://" + RedisNode.hosts(nodes().map(node -> node.relay.port()));
   }
 
   void cutConnections() {
@@ -113,50 +103,9 @@ final class Redis implements AutoCloseable {
 
   @Override
   public void close() {
-    sentinelsByPort.values().forEach(Service::close);
+    sentinels.close();
     nodes().forEach(node -> node.process.close());
     network.shutdownGracefully(0, 1, TimeUnit.SECONDS).syncUninterruptibly();
-  }
-
-  private void startSentinels(TempFolder folder, String prefix) {
-    RedisNode primary = shard(0).get(0);
-    RedisNode replica = shard(0).get(1);
-    replica.command("REPLICAOF " + Ports.HOST + " " + primary.relay.port());
-    replica.process.await("copy its primary", replica::isInSync);
-    for (int i = 0; i < SENTINELS; i++) {
-      int port = Ports.free();
-      Path config =
-          folder.write(
-              prefix + "sentinel-" + i + "/sentinel.conf",
-              """
-              bind %1$s
-              port %2$d
-              sentinel monitor %3$s %1$s %4$d 2
-              sentinel down-after-milliseconds %3$s %5$d
-              sentinel failover-timeout %3$s 4000
-              """
-                  .formatted(
-                      Ports.HOST, port, GROUP, primary.relay.port(), Timings.PRIMARY_DOWN_MILLIS));
-      List<String> command = List.of(settings.redisServer(), config.toString(), "--sentinel");
-      sentinelsByPort.put(
-          port,
-          new Service(() -> Child.start(command, config.resolveSibling("redis.log")), "monitor"));
-    }
-  }
-
-  private void formCluster() {
-    RedisNode first = shard(0).get(0);
-    for (int i = 0; i < CLUSTER_SHARDS; i++) {
-      int from = SLOTS * i / CLUSTER_SHARDS;
-      int to = SLOTS * (i + 1) / CLUSTER_SHARDS - 1;
-      shard(i).get(0).command("CLUSTER ADDSLOTSRANGE " + from + " " + to);
-    }
-    String meet = "CLUSTER MEET " + Ports.HOST + " " + first.relay.port() + " " + first.busPort;
-    nodes().skip(1).forEach(node -> node.command(meet));
-    for (List<RedisNode> shard : shards) {
-      String id = shard.get(0).ask("CLUSTER MYID").lines().toList().get(1);
-      shard.get(1).command("CLUSTER REPLICATE " + id);
-    }
   }
 
   /**
@@ -178,21 +127,8 @@ final class Redis implements AutoCloseable {
     List<RedisNode> primaries = shard.stream().filter(RedisNode::isPrimary).toList();
     return primaries.size() == 1
         && shard.stream().allMatch(node -> primaries.contains(node) || node.isInSync())
-        && (topology != Topology.CLUSTER || shard.stream().allMatch(Redis::seesWholeCluster))
-        && sentinelsByPort.keySet().stream().allMatch(port -> watches(port, primaries.get(0)));
-  }
-
-  private static boolean seesWholeCluster(RedisNode node) {
-    String view = node.ask("CLUSTER NODES");
-    return node.ask("CLUSTER INFO").contains("cluster_state:ok")
-        && !view.contains("fail")
-        && view.lines().filter(line -> line.contains("slave")).count() == CLUSTER_SHARDS;
-  }
-
-  private static boolean watches(int sentinelPort, RedisNode primary) {
-    String expected = ":" + primary.relay.port() + ",slaves=1,sentinels=" + SENTINELS;
-    String view = RedisNode.ask(sentinelPort, "INFO sentinel");
-    return view.contains("status=ok") && view.contains(expected);
+        && (topology != Topology.CLUSTER || shard.stream().allMatch(Cluster::looksWholeTo))
+        && sentinels.allWatch(primaries.get(0));
   }
 
   private static void awaitPromotion(RedisNode replica) {
@@ -220,9 +156,5 @@ final class Redis implements AutoCloseable {
 
   private Stream<RedisNode> nodes() {
     return shards.stream().flatMap(List::stream);
-  }
-
-  private static String hosts(Stream<Integer> ports) {
-    return ports.map(port -> Ports.HOST + ":" + port).collect(Collectors.joining(","));
   }
 }

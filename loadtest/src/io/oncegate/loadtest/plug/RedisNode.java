@@ -11,6 +11,8 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One redis-server. Clients, replicas and Sentinels know it only by its relay's port. */
@@ -72,6 +74,10 @@ final class RedisNode {
     } catch (IOException e) {
       return "";
     }
+  }
+
+  static String hosts(Stream<Integer> ports) {
+    return ports.map(port -> Ports.HOST + ":" + port).collect(Collectors.joining(","));
   }
 
   private String config(Topology topology) {
