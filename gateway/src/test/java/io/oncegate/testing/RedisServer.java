@@ -1,0 +1,157 @@
+package io.oncegate.testing;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.awaitility.Awaitility.await;
+
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A redis-server process on a free loopback port, with a folder of its own. The environment variable
+ * REDIS_SERVER names another binary, such as Valkey's.
+ */
+public final class RedisServer implements AutoCloseable {
+  private static final String BINARY = System.getenv().getOrDefault("REDIS_SERVER", "redis-server");
+
+  private final int port = freePort();
+  private final Path folder;
+  private final List<String> command = new ArrayList<>();
+  private final Thread reaper = new Thread(this::kill);
+  private volatile Process process;
+
+  private RedisServer(String config, String... extraArgs) {
+    try {
+      folder = Files.createTempDirectory("oncegate-redis");
+      Path file = Files.writeString(folder.resolve("redis.conf"), config);
+      command.addAll(List.of(BINARY, file.toString(), "--bind", "127.0.0.1", "--port", "" + port));
+      command.addAll(List.of(extraArgs));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    restart();
+    Runtime.getRuntime().addShutdownHook(reaper);
+  }
+
+  /** Keeps nothing on disk unless asked to, as in {@code start("--appendonly", "yes")}. */
+  public static RedisServer start(String... extraArgs) {
+    return new RedisServer("save \"\"\nrepl-diskless-sync-delay 0\n", extraArgs);
+  }
+
+  /** A Sentinel with these lines in its configuration. */
+  public static RedisServer sentinel(String config) {
+    return new RedisServer(config, "--sentinel");
+  }
+
+  public static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public String url() {
+    return "redis://127.0.0.1:" + port;
+  }
+
+  /**
+   * Runs one command as the default user. An array's elements come one to a line, nil is empty, and
+   * an error is its text. Each character stands for one byte.
+   */
+  public String cli(String... words) {
+    StringBuilder request = new StringBuilder("*" + words.length + "\r\n");
+    for (String word : words) {
+      request.append('$').append(word.length()).append("\r\n").append(word).append("\r\n");
+    }
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      socket.setSoTimeout(30_000);
+      socket.getOutputStream().write(request.toString().getBytes(ISO_8859_1));
+      return readReply(new BufferedInputStream(socket.getInputStream()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String readReply(InputStream in) throws IOException {
+    StringBuilder line = new StringBuilder();
+    for (int next = in.read(); next != '\n'; next = in.read()) {
+      if (next < 0) {
+        throw new EOFException("Redis closed the connection");
+      }
+      line.append((char) next);
+    }
+    String rest = line.substring(1, line.length() - 1);
+    if (line.charAt(0) == '*') {
+      List<String> elements = new ArrayList<>();
+      for (int i = Integer.parseInt(rest); i > 0; i--) {
+        elements.add(readReply(in));
+      }
+      return String.join("\n", elements);
+    }
+    if (line.charAt(0) == '$') {
+      int length = Integer.parseInt(rest);
+      return length < 0 ? "" : new String(in.readNBytes(length + 2), 0, length, ISO_8859_1);
+    }
+    return rest;
+  }
+
+  /** As kill -9. */
+  public void kill() {
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  /** Kills the server if it runs, then starts it on the same port and folder. */
+  public void restart() {
+    kill();
+    Path log = folder.resolve("redis.log");
+    try {
+      process =
+          new ProcessBuilder(command)
+              .directory(folder.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(log.toFile())
+              .start();
+      await()
+          .pollDelay(Duration.ZERO)
+          .pollInterval(Duration.ofMillis(10))
+          .atMost(Duration.ofSeconds(30))
+          .ignoreException(UncheckedIOException.class)
+          .until(() -> !process.isAlive() || !cli("PING").startsWith("LOADING"));
+      if (!process.isAlive()) {
+        throw new IllegalStateException(BINARY + " did not start:\n" + Files.readString(log));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("The tests need " + BINARY + "; scripts/test installs it", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    kill();
+    Runtime.getRuntime().removeShutdownHook(reaper);
+    try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
+      files.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
