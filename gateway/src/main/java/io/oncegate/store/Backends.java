@@ -5,6 +5,7 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.oncegate.config.StoreSettings;
 import io.oncegate.core.Events;
+import io.oncegate.store.redis.RedisBackend;
 import io.oncegate.store.sqlite.SqliteBackend;
 
 /** Opens the configured store. */
@@ -31,7 +32,7 @@ public final class Backends {
     if (settings instanceof StoreSettings.Embedded embedded) {
       return SqliteBackend.open(embedded, loops, codec);
     }
-    throw new StoreException("This build cannot use Redis. Remove store.redis.", null);
+    return RedisBackend.open((StoreSettings.Redis) settings, loops, codec);
   }
 
   private record Decorated(Backend backend, PerLoop<Store> views) implements Backend {

@@ -1,0 +1,66 @@
+package io.oncegate.store.redis;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Operations that wait for the same script. */
+final class Batches {
+  /** Redis serves nobody else during a script, and holds all of its arguments twice. */
+  private static final int MAX_OPERATIONS = 64;
+
+  private static final int MAX_BYTES = 256 * 1024;
+  private static final Comparator<Operation> BY_BUCKET =
+      Comparator.comparingInt(operation -> Keys.bucket(operation.id));
+
+  private final Lua script;
+  private final boolean cluster;
+  private final ScriptCall.Listener listener;
+  private List<Operation> waiting = new ArrayList<>();
+
+  Batches(Lua script, boolean cluster, ScriptCall.Listener listener) {
+    this.script = script;
+    this.cluster = cluster;
+    this.listener = listener;
+  }
+
+  void add(Operation operation) {
+    waiting.add(operation);
+  }
+
+  /** Turns all that waits into as few calls as possible. In a Cluster a call has one bucket. */
+  void drainTo(List<Call> calls, Link link, RedisClock clock) {
+    if (cluster) {
+      waiting.sort(BY_BUCKET);
+    }
+    List<Operation> batch = List.of();
+    int bytes = 0;
+    for (Operation operation : waiting) {
+      if (operation.isReported()) {
+        continue;
+      }
+      if (batch.isEmpty()) {
+        batch = new ArrayList<>();
+      } else if (batch.size() == MAX_OPERATIONS
+          || bytes >= MAX_BYTES
+          || (cluster && BY_BUCKET.compare(batch.get(0), operation) != 0)) {
+        calls.add(new ScriptCall(link, script, batch, clock, listener));
+        batch = new ArrayList<>();
+        bytes = 0;
+      }
+      batch.add(operation);
+      bytes += operation.value.length;
+    }
+    if (!batch.isEmpty()) {
+      calls.add(new ScriptCall(link, script, batch, clock, listener));
+    }
+    waiting.clear();
+  }
+
+  void failAll(String cause) {
+    // A caller may add its next operation while it is being told.
+    List<Operation> failed = waiting;
+    waiting = new ArrayList<>();
+    failed.forEach(operation -> operation.fail(cause));
+  }
+}

@@ -1,0 +1,111 @@
+package io.oncegate.store.redis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.concurrent.EventExecutor;
+import io.oncegate.config.StoreSettings;
+import io.oncegate.store.Backend;
+import io.oncegate.store.RecordCodec;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreException;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Records in Redis 7 or later, or in Valkey. */
+public final class RedisBackend implements Backend {
+  private final String description;
+  private final Connector connector;
+  private final Watcher watcher;
+  private final Map<EventLoop, LoopStore> stores = new IdentityHashMap<>();
+
+  private RedisBackend(String description, Connector connector, Watcher watcher) {
+    this.description = description;
+    this.connector = connector;
+    this.watcher = watcher;
+  }
+
+  /**
+   * Connects each loop. If Redis is down, the backend is returned unusable and keeps trying.
+   *
+   * @throws StoreException if Redis answers but must not be used as it is configured
+   */
+  public static Backend open(StoreSettings.Redis settings, EventLoopGroup loops, RecordCodec codec)
+      throws StoreException {
+    RedisUrl url = RedisUrl.parse(settings.url(), settings.cluster());
+    Connector connector = new Connector(url, settings);
+    try {
+      Surveyor surveyor = new Surveyor(url, settings, connector, /* alwaysReadsConfig= */ false);
+      Survey first = surveyor.firstSurvey();
+      first.requireFit();
+      Watcher watcher = new Watcher(surveyor, new Requirements(settings), first);
+      RedisBackend backend =
+          new RedisBackend(
+              (settings.cluster() ? "Redis Cluster at " : "Redis at ") + url, connector, watcher);
+      for (EventExecutor executor : loops) {
+        EventLoop loop = (EventLoop) executor;
+        backend.stores.put(loop, new LoopStore(loop, settings, codec, connector, watcher));
+      }
+      backend.start(first);
+      return backend;
+    } catch (StoreException | RuntimeException e) {
+      connector.close();
+      throw e;
+    }
+  }
+
+  private void start(Survey first) {
+    publish(first);
+    watcher.start(this::publish);
+    if (first.isReady()) {
+      CompletableFuture.allOf(
+              stores.values().stream()
+                  .map(LoopStore::firstConnected)
+                  .toArray(CompletableFuture<?>[]::new))
+          .completeOnTimeout(null, 2 * connector.connectTimeout().toMillis(), TimeUnit.MILLISECONDS)
+          .join();
+    }
+  }
+
+  private void publish(Survey survey) {
+    onEachLoop(store -> store.onSurvey(survey));
+  }
+
+  private void onEachLoop(Consumer<LoopStore> action) {
+    stores.forEach(
+        (loop, store) -> {
+          if (!loop.isShuttingDown()) {
+            loop.execute(() -> action.accept(store));
+          }
+        });
+  }
+
+  @Override
+  public Store on(EventLoop loop) {
+    return requireNonNull(stores.get(loop), "the backend was not opened with this loop");
+  }
+
+  /**
+   * A full Redis stays usable, so that a load balancer goes on sending the retries it can replay.
+   */
+  @Override
+  public boolean usable() {
+    return watcher.latest().isReady() && stores.values().stream().allMatch(LoopStore::isConnected);
+  }
+
+  @Override
+  public String description() {
+    return description;
+  }
+
+  @Override
+  public void close() {
+    watcher.close();
+    onEachLoop(LoopStore::close);
+    connector.close();
+  }
+}

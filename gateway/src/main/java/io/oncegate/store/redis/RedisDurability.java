@@ -1,0 +1,73 @@
+package io.oncegate.store.redis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.oncegate.config.StoreSettings;
+import io.oncegate.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tells a person what a live Redis would keep through a crash or a failover. */
+public final class RedisDurability {
+  private RedisDurability() {}
+
+  /**
+   * Sentences about each primary. Nothing is written to Redis.
+   *
+   * @throws StoreException if the gateway could not claim a key there now
+   */
+  public static List<String> describe(StoreSettings.Redis settings) throws StoreException {
+    RedisUrl url = RedisUrl.parse(settings.url(), settings.cluster());
+    try (Connector connector = new Connector(url, settings)) {
+      Survey survey =
+          new Surveyor(url, settings, connector, /* alwaysReadsConfig= */ true).firstSurvey();
+      if (!survey.isReady()) {
+        throw new StoreException(String.join(". ", survey.problems()), null);
+      }
+      List<String> sentences = new ArrayList<>();
+      for (Primary primary : survey.primaries()) {
+        ServerFacts server = requireNonNull(primary.facts());
+        sentences.add(server.product() + " answers at " + primary.address() + ".");
+        new Requirements(settings)
+            .warnings(server)
+            .forEach(warning -> sentences.add("It " + warning + "."));
+        if (server.get("maxmemory_policy").equals("noeviction")) {
+          sentences.add("It never evicts: when it is full, new keys are refused.");
+        }
+        if (server.get("aof_enabled").equals("1")) {
+          sentences.add(disk(server, settings.acks()));
+        }
+        sentences.add(replicas(server.onlineReplicas(), settings.acks()));
+      }
+      return sentences;
+    }
+  }
+
+  private static String disk(ServerFacts server, StoreSettings.Acks acks) {
+    if (acks.fsync() || server.syncsEveryWrite()) {
+      return "A claim is on disk before its request is sent.";
+    }
+    return switch (server.get("appendfsync")) {
+      case "" -> "It keeps an append-only file, but does not tell how often that is synced.";
+      case "everysec" ->
+          "A power cut can lose the last second or two of claims (appendfsync everysec).";
+      default ->
+          "A power cut can lose claims that the operating system has not yet written to disk.";
+    };
+  }
+
+  private static String replicas(long online, StoreSettings.Acks acks) {
+    if (online == 0) {
+      return "It has no replica.";
+    }
+    if (acks.replicas() == 0) {
+      return "Claims do not wait for replicas, so a failover can lose the latest. Set `store.acks.replicas: "
+          + online
+          + "`.";
+    }
+    return acks.replicas() >= online
+        ? "A claim is on every replica before its request is sent."
+        : "A claim waits for %d of %d replicas, so a failover to another one can lose it."
+            .formatted(acks.replicas(), online);
+  }
+}

@@ -1,0 +1,189 @@
+package io.oncegate.store.redis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.oncegate.config.StoreSettings;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.Write;
+import io.oncegate.store.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One loop's traffic to one primary. What a tick gathers leaves together, with one flush. */
+final class Shard implements ScriptCall.Listener {
+  private final LoopStore store;
+  private final Batches reads;
+  private final Batches claims;
+  private final Batches updates;
+  private final Batches probes;
+  private final @Nullable AckRounds ackRounds;
+  private final Runnable flush = this::flush;
+  private Primary primary;
+  private Link link;
+  private Link ackLink;
+  private boolean flushDue;
+
+  Shard(LoopStore store, Primary primary) {
+    StoreSettings.Redis settings = store.settings;
+    this.store = store;
+    this.primary = primary;
+    this.reads = new Batches(Lua.READ, settings.cluster(), this);
+    this.claims = new Batches(Lua.CLAIM, settings.cluster(), this);
+    this.updates = new Batches(Lua.UPDATE, settings.cluster(), this);
+    this.probes = new Batches(Lua.READ, settings.cluster(), new Probe());
+    this.ackRounds =
+        settings.acks().equals(StoreSettings.Acks.NONE)
+            ? null
+            : new AckRounds(settings, this, this::flushSoon);
+    this.link = store.link(primary, this::onLinkChanged);
+    this.ackLink = ackRounds == null ? link : store.link(primary, this::onLinkChanged);
+  }
+
+  RedisClock clock() {
+    return primary.clock();
+  }
+
+  boolean isConnected() {
+    return link.isOpen() && ackLink.isOpen();
+  }
+
+  void onSurvey(Primary inspected) {
+    primary = inspected;
+    if (inspected.status() == Primary.Status.REPLICA) {
+      close(inspected.problem());
+      return;
+    }
+    link = renew(link);
+    ackLink = ackRounds == null ? link : renew(ackLink);
+  }
+
+  private Link renew(Link current) {
+    if (current.closedBecause() != null) {
+      return store.link(primary, this::onLinkChanged);
+    }
+    // An empty read keeps idle timeouts away, and finds a dead link before a request does.
+    if (current.isOpen() && current.isIdle()) {
+      current.send(List.of(new ScriptCall(current, Lua.READ, List.of(), clock(), this)));
+    }
+    return current;
+  }
+
+  private void onLinkChanged() {
+    flushSoon();
+    store.onLinkChanged();
+  }
+
+  void submit(Operation operation) {
+    Write write = operation.write;
+    if (write == null) {
+      reads.add(operation);
+    } else if (!write.isClaim()) {
+      updates.add(operation);
+    } else if (ackRounds == null && primary.status() == Primary.Status.READY) {
+      claims.add(operation);
+    } else {
+      probes.add(operation);
+    }
+    flushSoon();
+  }
+
+  private void flushSoon() {
+    if (!flushDue) {
+      flushDue = true;
+      store.loop.execute(flush);
+    }
+  }
+
+  /** While the link is connecting, operations stay where they are. */
+  private void flush() {
+    flushDue = false;
+    String closedBecause = link.closedBecause();
+    if (closedBecause != null) {
+      List.of(updates, claims, probes, reads).forEach(batches -> batches.failAll(closedBecause));
+    } else if (link.isOpen()) {
+      List<Call> calls = new ArrayList<>(4);
+      updates.drainTo(calls, link, clock());
+      claims.drainTo(calls, link, clock());
+      probes.drainTo(calls, link, clock());
+      reads.drainTo(calls, link, clock());
+      if (!calls.isEmpty()) {
+        link.send(calls);
+      }
+    }
+    if (ackRounds != null) {
+      ackRounds.flush(ackLink, primary);
+    }
+  }
+
+  @Override
+  public void onResult(Operation operation, Object result, long now) {
+    if (result instanceof String error) {
+      operation.mayHaveLanded = false;
+      onRejected(operation, error);
+    } else {
+      operation.report(store.interpret(operation.id, result, now));
+    }
+  }
+
+  @Override
+  public void onRejected(Operation operation, String error) {
+    String cause = "Redis refused: " + error;
+    switch (Failures.code(error)) {
+      case "NOSCRIPT" -> store.route(operation);
+      case "MOVED", "ASK", "TRYAGAIN" -> store.routeLater(operation);
+      case "READONLY", "MASTERDOWN" -> {
+        // The name in the URL may lead to the new primary by now. Replies under way are read first.
+        operation.fail(cause);
+        Link demoted = link;
+        Link demotedAckLink = ackLink;
+        store.loop.execute(() -> List.of(demoted, demotedAckLink).forEach(old -> old.close(cause)));
+      }
+      case "OOM" -> operation.fail("Redis is full (maxmemory), so it takes no new keys");
+      default -> operation.fail(cause);
+    }
+  }
+
+  void close(String cause) {
+    link.close(cause);
+    ackLink.close(cause);
+  }
+
+  /**
+   * Reads before a claim that would have to wait or be refused. A retry looks like a claim until
+   * its record is found, and must get its replay whatever the state of the replicas.
+   */
+  private final class Probe implements ScriptCall.Listener {
+    @Override
+    public void onResult(Operation claim, Object result, long now) {
+      Reply reply = store.interpret(claim.id, result, now);
+      if (!(reply instanceof Reply.Found found)
+          || revision(found) != requireNonNull(claim.write).expected()) {
+        claim.report(reply);
+      } else if (ackRounds == null) {
+        submitOrRefuse(claim);
+      } else {
+        ackRounds.add(claim);
+        flushSoon();
+      }
+    }
+
+    private void submitOrRefuse(Operation claim) {
+      if (primary.status() == Primary.Status.READY) {
+        submit(claim);
+      } else {
+        claim.fail(primary.problem());
+      }
+    }
+
+    @Override
+    public void onRejected(Operation claim, String error) {
+      Shard.this.onRejected(claim, error);
+    }
+
+    private static long revision(Reply.Found found) {
+      KeyRecord record = found.record();
+      return record == null ? Write.ABSENT : record.revision();
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.oncegate.store.redis;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.protocol.ProtocolKeyword;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** WAIT or WAITAOF, each of which covers the earlier writes of its own connection only. */
+final class WaitCall extends Call {
+  private enum Keyword implements ProtocolKeyword {
+    WAITAOF;
+
+    @Override
+    public byte[] getBytes() {
+      return name().getBytes(US_ASCII);
+    }
+  }
+
+  private final long[] arguments;
+  private final String shortfall;
+  private final Consumer<Optional<String>> then;
+
+  private WaitCall(
+      Link link,
+      ProtocolKeyword type,
+      String shortfall,
+      Consumer<Optional<String>> then,
+      long... arguments) {
+    super(link, type, 2);
+    this.arguments = arguments;
+    this.shortfall = shortfall;
+    this.then = then;
+  }
+
+  /** {@code then} gets the reason if the writes are not acknowledged. */
+  static WaitCall forReplicas(
+      Link link, int replicas, long millis, Consumer<Optional<String>> then) {
+    String shortfall = "Too few replicas acknowledged the claim in time";
+    return new WaitCall(link, CommandType.WAIT, shortfall, then, replicas, millis);
+  }
+
+  static WaitCall forFsync(Link link, long millis, Consumer<Optional<String>> then) {
+    String shortfall = "Redis did not write the claim to disk in time";
+    return new WaitCall(link, Keyword.WAITAOF, shortfall, then, 1, 0, millis);
+  }
+
+  @Override
+  public void encode(ByteBuf out) {
+    writeHeader(out, '*', 1 + arguments.length);
+    writeBulk(out, getType().getBytes());
+    for (long argument : arguments) {
+      writeNumber(out, argument);
+    }
+  }
+
+  /** For both commands the first number of the reply answers the first argument. */
+  @Override
+  void onReply(List<Object> values, long receivedNanos) {
+    boolean enough =
+        !values.isEmpty() && values.get(0) instanceof Long count && count >= arguments[0];
+    then.accept(enough ? Optional.empty() : Optional.of(shortfall));
+  }
+
+  @Override
+  void onError(String error) {
+    then.accept(Optional.of("Redis did not acknowledge the claim: " + error));
+  }
+
+  @Override
+  void onLost(String cause) {
+    then.accept(Optional.of(cause));
+  }
+}

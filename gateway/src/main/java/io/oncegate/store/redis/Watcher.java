@@ -1,0 +1,111 @@
+package io.oncegate.store.redis;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Surveys Redis for as long as the gateway runs, and logs what changes. */
+final class Watcher implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
+  private static final long CALM_PAUSE_MILLIS = 500;
+
+  /** Also the pace of reconnection, since loops connect only to what a survey has just approved. */
+  private static final long MIN_PAUSE_MILLIS = 100;
+
+  private final Surveyor surveyor;
+  private final Requirements requirements;
+  private final Semaphore suspicions = new Semaphore(0);
+  private final Thread thread = new Thread(this::watch, "redis-watcher");
+  private Consumer<Survey> listener = survey -> {};
+  private Set<String> logged = Set.of();
+  private boolean wasReady = true;
+  private volatile Survey latest;
+
+  Watcher(Surveyor surveyor, Requirements requirements, Survey first) {
+    this.surveyor = surveyor;
+    this.requirements = requirements;
+    this.latest = first;
+  }
+
+  void start(Consumer<Survey> listener) {
+    this.listener = listener;
+    log(latest);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  Survey latest() {
+    return latest;
+  }
+
+  /** Asks for a survey soon. Any thread may call this. */
+  void suspect() {
+    if (suspicions.availablePermits() == 0) {
+      suspicions.release();
+    }
+  }
+
+  private void watch() {
+    try {
+      while (true) {
+        Thread.sleep(MIN_PAUSE_MILLIS);
+        if (latest.isReady()) {
+          boolean unused =
+              suspicions.tryAcquire(CALM_PAUSE_MILLIS - MIN_PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+        }
+        suspicions.drainPermits();
+        surveyOnce();
+      }
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void surveyOnce() {
+    try {
+      Survey survey = surveyor.survey();
+      // An interrupted survey says nothing about Redis.
+      if (!Thread.currentThread().isInterrupted()) {
+        latest = survey;
+        listener.accept(survey);
+        log(survey);
+      }
+    } catch (RuntimeException e) {
+      LOG.error("Could not inspect Redis", e);
+    }
+  }
+
+  private void log(Survey survey) {
+    Set<String> sentences = new LinkedHashSet<>();
+    survey.problems().forEach(problem -> sentences.add(problem + ". New keys are refused."));
+    for (Primary primary : survey.primaries()) {
+      ServerFacts facts = primary.facts();
+      if (facts != null && primary.status() == Primary.Status.READY) {
+        requirements
+            .warnings(facts)
+            .forEach(
+                warning -> sentences.add("Redis at " + primary.address() + " " + warning + "."));
+      }
+    }
+    sentences.stream().filter(sentence -> !logged.contains(sentence)).forEach(LOG::warn);
+    if (survey.isReady() && !wasReady) {
+      LOG.info("Redis is usable at {}", survey.primaries().stream().map(Primary::address).toList());
+    }
+    logged = sentences;
+    wasReady = survey.isReady();
+  }
+
+  @Override
+  public void close() {
+    thread.interrupt();
+    try {
+      thread.join(CALM_PAUSE_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

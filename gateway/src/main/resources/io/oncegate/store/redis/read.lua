@@ -1,0 +1,8 @@
+-- Reads a batch of records, which are the KEYS. The token and the reply are as in write.lua.
+local clock = redis.call('TIME')
+local reply = {ARGV[1], clock[1] * 1000000 + clock[2]}
+for n = 1, #KEYS do
+  local stored = redis.pcall('GET', KEYS[n])
+  reply[n + 2] = type(stored) == 'table' and {ok = stored.err} or stored or 0
+end
+return reply

@@ -1,0 +1,65 @@
+package io.oncegate.store.redis;
+
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.config.StoreSettings;
+import io.oncegate.config.Upstream;
+import io.oncegate.core.Bytes;
+import io.oncegate.store.Backend;
+import io.oncegate.store.RecordCodec;
+import io.oncegate.store.StoreException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Builds Redis settings, with a timeout that a loaded machine can keep. */
+record Settings(StoreSettings.Redis redis) {
+  static Settings of(String url) {
+    return new Settings(
+        new StoreSettings.Redis(
+            url, false, Upstream.Tls.DEFAULT, StoreSettings.Acks.NONE, false, 10_000, List.of()));
+  }
+
+  Settings cluster() {
+    return with(true, redis.tls(), redis.acks(), redis.allowEviction(), redis.timeoutMillis());
+  }
+
+  Settings tls(Path ca, Path cert, Path key) {
+    return with(
+        redis.cluster(),
+        new Upstream.Tls(ca, cert, key),
+        redis.acks(),
+        redis.allowEviction(),
+        redis.timeoutMillis());
+  }
+
+  Settings acks(int replicas, boolean fsync) {
+    return with(
+        redis.cluster(),
+        redis.tls(),
+        new StoreSettings.Acks(replicas, fsync),
+        redis.allowEviction(),
+        redis.timeoutMillis());
+  }
+
+  Settings allowEviction() {
+    return with(redis.cluster(), redis.tls(), redis.acks(), true, redis.timeoutMillis());
+  }
+
+  Settings timeout(long millis) {
+    return with(redis.cluster(), redis.tls(), redis.acks(), redis.allowEviction(), millis);
+  }
+
+  Backend open(EventLoopGroup loops, List<Bytes> encryptionKeys) throws StoreException {
+    return RedisBackend.open(redis, loops, new RecordCodec(encryptionKeys));
+  }
+
+  private Settings with(
+      boolean cluster,
+      Upstream.Tls tls,
+      StoreSettings.Acks acks,
+      boolean allowEviction,
+      long timeoutMillis) {
+    return new Settings(
+        new StoreSettings.Redis(
+            redis.url(), cluster, tls, acks, allowEviction, timeoutMillis, List.of()));
+  }
+}
