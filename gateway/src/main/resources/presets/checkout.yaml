@@ -2,10 +2,12 @@
 #
 # Sources:
 #   https://checkout.com/docs/payments/manage-payments/retry-a-payment
+#   https://support.checkout.com/hc/en-us/articles/26763450855186-Duplicate-payment-request-responses
 #   github.com/checkout/checkout-sdk-node, src/services/http.js
 # Limits:
 #   Only the routes below deduplicate. Elsewhere a lost answer is held.
-#   24 hours is the default window. If your account's is shorter, set it in routes of your own.
+#   24 hours is the default window. Set provider_window if your account's is shorter; older pages
+#   give 2 minutes for the sandbox.
 #   Checkout.com remembers only a 2xx. A resend relies on a failed attempt having moved no money.
 #   With OAuth in place of a secret key, set credentials.match: false.
 #   If you have a merchant subdomain, set `url` to it.
@@ -18,8 +20,9 @@ credentials: {headers: [Authorization]}
 on_unknown: hold
 provider_window: 24h
 responses:
-  # 409: the key is in use by another attempt.
-  unknown: [408, 409, 5xx]
+  # For a key in use by another attempt, the docs name 429 and the support pages 409.
+  release: [401, 403]
+  unknown: [408, 409, 429, 5xx]
   # A declined payment is a 201. It is the key's result, and another card may be tried.
   replayed: [{status: 201, equals: {"json:/status": Declined}}]
   rejected: [400, 422, {status: 201, equals: {"json:/status": Declined}}]

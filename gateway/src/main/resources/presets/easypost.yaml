@@ -14,6 +14,7 @@ key:
   send: none
 credentials: {headers: [Authorization]}
 on_unknown: hold
+settle: 5m
 responses:
   # 402: the account lacks funds. The same purchase must be possible after a top-up.
   release: [401, 402, 403, 429]
@@ -26,7 +27,6 @@ routes:
   - match: POST /v2/shipments/{shipment}/buy
     key: {from: ["buy-{path:shipment}"]}
     on_unknown: lookup
-    settle: 5m
     lookup:
       request: "GET /v2/shipments/{path:shipment}"
       found: {status: 200, exists: "json:/postage_label/id"}

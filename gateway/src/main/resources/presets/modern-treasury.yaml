@@ -18,6 +18,7 @@ key:
 credentials: {headers: [Authorization]}
 on_unknown: resend
 provider_window: 24h
+settle: 5m
 responses:
   # 409: the key is in use by another attempt.
   unknown: [408, 409, 5xx]
@@ -33,7 +34,6 @@ routes:
         - "payment-order-{form:external_id}"
         - json:/metadata/oncegate_key
         - header:Idempotency-Key
-    settle: 5m
     lookup:
       request: "GET /api/payment_orders?external_id={json:/external_id}"
       found: {status: 200, exists: "json:/0/id", missing: "json:/1"}

@@ -7,7 +7,7 @@
 #   Postmark takes no key: set Metadata.oncegate_key. A batch is keyed by its first message.
 #   No delay is published for the search, so a message that is not found is left to an operator,
 #   as is the lost answer to a batch, or to a message keyed by the Idempotency-Key header.
-#   A recovered answer has no To or Message member.
+#   A recovered answer has no To member.
 url: https://api.postmarkapp.com
 methods: [POST]
 key:
@@ -19,6 +19,7 @@ key:
   send: none
 credentials: {headers: [X-Postmark-Server-Token, X-Postmark-Account-Token]}
 on_unknown: hold
+settle: 5m
 errors:
   # The SDK shows only Message, and an ErrorCode of 0 means success.
   members: {ErrorCode: -1, Message: "{code}: {message}"}
@@ -28,7 +29,6 @@ routes:
   - &send
     match: POST /email
     on_unknown: lookup
-    settle: 5m
     lookup:
       request: "GET /messages/outbound?count=1&offset=0&metadata_oncegate_key={json:/Metadata/oncegate_key}"
       headers: {Accept: application/json}
@@ -37,6 +37,7 @@ routes:
       answer:
         fields:
           ErrorCode: 0
+          Message: value:OK
           MessageID: json:/Messages/0/MessageID
           SubmittedAt: json:/Messages/0/ReceivedAt
       on_absent: hold

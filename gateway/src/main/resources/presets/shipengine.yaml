@@ -19,6 +19,7 @@ key:
 scope: ["header:On-Behalf-Of"]
 credentials: {headers: [API-Key]}
 on_unknown: hold
+settle: 5m
 in_flight_status: 429
 errors:
   statuses: {429: 429, 4xx: 400, 5xx: 500}
@@ -32,7 +33,6 @@ routes:
     # ShipEngine cuts a longer id short, which would make two ids one.
     key: {from: ["json:/shipment/external_shipment_id", "header:Idempotency-Key"], max_length: 50}
     on_unknown: lookup
-    settle: 5m
     lookup:
       request: "GET /v1/labels/external_shipment_id/{json:/shipment/external_shipment_id}"
       found: {status: 200, equals: {"json:/status": completed}}

@@ -16,13 +16,13 @@ key:
 scope: ["header:Shippo-Account-Id"]
 credentials: {headers: [Authorization]}
 on_unknown: hold
+settle: 5m
 routes:
   # This hands out credentials.
   - {match: POST /embedded/authz, mode: "off"}
   - match: POST /transactions
     key: {from: ["rate-{json:/rate}", "header:Idempotency-Key"]}
     on_unknown: lookup
-    settle: 5m
     lookup:
       request: "GET /transactions?rate={json:/rate}"
       headers: {Shippo-API-Version: "{header:Shippo-API-Version}"}

@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A redis-server process on a free loopback port, with a folder of its own. The environment variable
- * REDIS_SERVER names another binary, such as Valkey's.
+ * A redis-server process on a free loopback port, with a folder of its own. The environment
+ * variable REDIS_SERVER names another binary, such as Valkey's.
  */
 public final class RedisServer implements AutoCloseable {
   private static final String BINARY = System.getenv().getOrDefault("REDIS_SERVER", "redis-server");

@@ -1,0 +1,2 @@
+upstreams:
+  mailgun: {preset: mailgun}

@@ -1,0 +1,2 @@
+upstreams:
+  modern-treasury: {preset: modern-treasury}

@@ -1,0 +1,3 @@
+tls: {cert: gateway.pem, key: gateway.key}
+upstreams:
+  mollie: {preset: mollie}

@@ -1,0 +1,2 @@
+upstreams:
+  postmark: {preset: postmark}

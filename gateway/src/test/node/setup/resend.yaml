@@ -1,0 +1,2 @@
+upstreams:
+  resend: {preset: resend}

@@ -1,0 +1,2 @@
+upstreams:
+  sendgrid: {preset: sendgrid}

@@ -1,0 +1,2 @@
+upstreams:
+  shipengine: {preset: shipengine, listen: 8082}

@@ -1,0 +1,2 @@
+upstreams:
+  shippo: {preset: shippo}

@@ -1,0 +1,2 @@
+upstreams:
+  stripe: {preset: stripe, listen: 8081}

@@ -1,0 +1,79 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parse, stringify } from "yaml";
+
+const LAUNCHER = fileURLToPath(new URL("../../../../../oncegate", import.meta.url));
+const READY = /listening on (https?:\/\/[^ ,]+).*admin on (http:\/\/[^\s,]+)\s/;
+
+// Some SDKs would send even loopback traffic to a configured proxy.
+for (const name of Object.keys(process.env).filter((name) => /^(https?|all)_proxy$/i.test(name))) {
+  delete process.env[name];
+}
+
+/** The configuration that the docs show, from setup/NAME.yaml. */
+export async function documented(name) {
+  return parse(await readFile(new URL(`../setup/${name}.yaml`, import.meta.url), "utf8"));
+}
+
+/** Runs the real command on ephemeral ports, with an embedded store of its own. */
+export async function startGateway(config, files = {}) {
+  for (const [name, upstream] of Object.entries(config.upstreams)) {
+    if (!upstream.url?.startsWith("http://127.0.0.1:")) {
+      throw new Error(`${name} must point at a local fake, never at its preset's URL`);
+    }
+  }
+  const folder = await mkdtemp(join(tmpdir(), "oncegate-sdk-"));
+  const whole = { ...config, listen: "127.0.0.1:0", admin: { listen: "127.0.0.1:0" } };
+  // A busy machine must not turn a slow disk into store_unavailable.
+  whole.store = { path: "data", timeout: "8s" };
+  for (const [name, content] of Object.entries({ ...files, "oncegate.yaml": stringify(whole) })) {
+    await writeFile(join(folder, name), content);
+  }
+  const child = spawn(LAUNCHER, ["run", "-c", join(folder, "oncegate.yaml")], {
+    env: { ...process.env, ONCEGATE_JAVA_OPTS: "-Xmx512m -XX:TieredStopAtLevel=1" },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  process.once("exit", () => child.kill("SIGKILL"));
+  const exited = once(child, "close");
+  const [, url, adminUrl] = await readyLine(child, exited);
+
+  return {
+    url,
+    async records(query) {
+      const response = await fetch(`${adminUrl}/api/records?${new URLSearchParams(query)}`);
+      return (await response.json()).records;
+    },
+    async stop() {
+      child.kill("SIGKILL");
+      await exited;
+      await rm(folder, { recursive: true });
+    },
+  };
+}
+
+function readyLine(child, exited) {
+  let output = "";
+  return new Promise((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (chunk) => {
+        output += chunk;
+        const ready = READY.exec(output);
+        if (ready) resolve(ready);
+      });
+    }
+    exited.then(() => reject(new Error(`the gateway did not start:\n${output}`)), reject);
+  });
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
