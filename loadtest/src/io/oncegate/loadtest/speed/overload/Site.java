@@ -1,0 +1,73 @@
+package io.oncegate.loadtest.speed.overload;
+
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.oncegate.loadtest.TempFolder;
+import io.oncegate.loadtest.speed.rig.Gateway;
+import io.oncegate.loadtest.speed.rig.Home;
+import io.oncegate.loadtest.speed.rig.Programs;
+import io.oncegate.loadtest.speed.rig.Provider;
+import io.oncegate.loadtest.speed.rig.Redis;
+import io.oncegate.loadtest.speed.rig.Text;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/** A gateway with its Redis and provider, and the means to call it. */
+final class Site implements AutoCloseable {
+  private final TempFolder folder = new TempFolder("oncegate-overload");
+  private final EventLoopGroup loops =
+      new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
+  private final Redis redis;
+  final Provider provider;
+  final Gateway gateway;
+
+  Site(Home home, Map<String, String> settings, List<String> javaOptions) {
+    provider = new Provider(home, folder);
+    redis = new Redis(folder);
+    gateway = new Gateway(home, folder, provider, redis, settings, javaOptions);
+  }
+
+  static String newKey() {
+    return UUID.randomUUID().toString();
+  }
+
+  Connection connect() {
+    return new Connection(loops, gateway.port());
+  }
+
+  /** The heap that is left after a full collection. */
+  double liveHeapMib() {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    String histogram =
+        Programs.run(folder, jcmd, String.valueOf(gateway.process().pid()), "GC.class_histogram");
+    return Double.parseDouble(Text.find("^Total\\s+\\d+\\s+(\\d+)", histogram)) / (1 << 20);
+  }
+
+  /** Runs numbered tasks, each on a thread of its own. */
+  static CompletableFuture<Void> inParallel(int count, IntConsumer task) {
+    return CompletableFuture.allOf(
+        IntStream.range(0, count)
+            .mapToObj(
+                number ->
+                    CompletableFuture.runAsync(
+                        () -> task.accept(number),
+                        work -> new Thread(work, "caller-" + number).start()))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  @Override
+  public void close() {
+    loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    gateway.close();
+    redis.close();
+    provider.close();
+    folder.close();
+  }
+}

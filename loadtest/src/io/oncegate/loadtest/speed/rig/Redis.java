@@ -1,0 +1,63 @@
+package io.oncegate.loadtest.speed.rig;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.oncegate.loadtest.Child;
+import io.oncegate.loadtest.Ports;
+import io.oncegate.loadtest.TempFolder;
+import java.util.List;
+
+/** A Redis without persistence, so that no figure depends on the disk. */
+public final class Redis implements AutoCloseable {
+  private final int port = Ports.free();
+  private final Child server;
+  private final RedisClient client;
+  private final RedisCommands<String, String> commands;
+
+  public Redis(TempFolder folder) {
+    List<String> command =
+        List.of("redis-server", "--bind", Ports.HOST, "--port", String.valueOf(port), "--save", "");
+    server = Child.start(command, folder.resolve("redis-" + port + ".log")).awaitPort(port);
+    client = RedisClient.create(url());
+    commands = client.connect().sync();
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public String url() {
+    return "redis://" + Ports.HOST + ":" + port;
+  }
+
+  public long cpuNanos() {
+    return Usage.cpuNanos(server);
+  }
+
+  public long usedBytes() {
+    return info("memory", "used_memory");
+  }
+
+  /** Reads that found their key. */
+  public long hits() {
+    return info("stats", "keyspace_hits");
+  }
+
+  public long keys() {
+    return commands.dbsize();
+  }
+
+  public void empty() {
+    commands.flushall();
+  }
+
+  private long info(String section, String name) {
+    return Long.parseLong(Text.find("^" + name + ":(\\d+)", commands.info(section)));
+  }
+
+  @Override
+  public void close() {
+    client.shutdown();
+    server.close();
+  }
+}
