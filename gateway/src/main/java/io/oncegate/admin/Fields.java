@@ -2,7 +2,6 @@ package io.oncegate.admin;
 
 import static io.oncegate.admin.AdminProblem.BAD_REQUEST;
 
-import io.oncegate.core.Bytes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,8 +25,11 @@ final class Fields {
     }
   }
 
-  static Fields ofBody(Bytes body, String... known) {
-    JsonNode values = Json.parse(body);
+  static Fields ofBody(Endpoint.Call call, String... known) {
+    if (!call.query().isEmpty()) {
+      throw BAD_REQUEST.because("Send this call's fields in the body, not in the query.");
+    }
+    JsonNode values = Json.parse(call.body());
     if (!values.isObject()) {
       throw BAD_REQUEST.because("The body must be a JSON object.");
     }

@@ -26,8 +26,7 @@ final class RecordActions {
   }
 
   void resolve(Call call, Responder responder) {
-    Fields fields =
-        Fields.ofBody(call.body(), "status", "headers", "body", "reason", "revision", "actor");
+    Fields fields = Fields.ofBody(call, "status", "headers", "body", "reason", "revision", "actor");
     Operator by = operator(fields, responder);
     responder.send(
         answer(
@@ -35,7 +34,7 @@ final class RecordActions {
   }
 
   void release(Call call, Responder responder) {
-    Fields fields = Fields.ofBody(call.body(), "reason", "revision", "actor");
+    Fields fields = Fields.ofBody(call, "reason", "revision", "actor");
     Operator by = operator(fields, responder);
     responder.send(answer(desk.release(RecordQueries.id(call), revision(fields), by)));
   }
@@ -43,14 +42,7 @@ final class RecordActions {
   void releaseAll(Call call, Responder responder) {
     Fields fields =
         Fields.ofBody(
-            call.body(),
-            "upstream",
-            "status",
-            "older_than",
-            "newer_than",
-            "reason",
-            "actor",
-            "dry_run");
+            call, "upstream", "status", "older_than", "newer_than", "reason", "actor", "dry_run");
     boolean dryRun = fields.flag("dry_run");
     if (!dryRun
         && Stream.of("upstream", "status", "older_than", "newer_than").noneMatch(fields::has)) {

@@ -163,7 +163,7 @@ final class AdminClient {
                 : ""));
   }
 
-  private Stop notTheApi(String evidence) {
+  Stop notTheApi(String evidence) {
     return new Stop(
         Stop.FAILED,
         base + " does not answer like the admin listener" + evidence + ". Check --admin.");

@@ -21,6 +21,9 @@ final class Listing {
         query.put("limit", Math.min(limit - records.size(), MAX_PAGE_RECORDS));
       }
       JsonNode page = admin.get("/api/records", query);
+      if (!page.has("records")) {
+        throw admin.notTheApi("");
+      }
       page.path("records").forEach(records::add);
       page.path("unreadable").forEach(entry -> whole.withArrayProperty("unreadable").add(entry));
       String next = page.path("next").stringValue(null);

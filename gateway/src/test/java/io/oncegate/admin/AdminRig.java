@@ -1,0 +1,229 @@
+package io.oncegate.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.config.Config;
+import io.oncegate.config.ConfigException;
+import io.oncegate.config.ConfigLoader;
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Headers;
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.Origin;
+import io.oncegate.core.Response;
+import io.oncegate.core.State;
+import io.oncegate.core.Step;
+import io.oncegate.core.Subject;
+import io.oncegate.http.Transport;
+import io.oncegate.identity.RecordIds;
+import io.oncegate.metrics.Telemetry;
+import io.oncegate.store.Backend;
+import io.oncegate.store.Backends;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Samples;
+import io.oncegate.store.StoreClient;
+import io.oncegate.testing.Message;
+import io.oncegate.testing.RawClient;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The admin listener on a real socket and a real store, with no proxy: a test puts records of any
+ * age and state straight into the store.
+ */
+public final class AdminRig implements AutoCloseable {
+  public static final Duration MINUTE = Duration.ofMinutes(1);
+
+  /** Shorter than the {@code settle} of the records made here. */
+  public static final Duration JUST_NOW = Duration.ofSeconds(1);
+
+  private static final long SETTLE_MILLIS = 55_000;
+  private static final String UPSTREAMS =
+      """
+      upstreams:
+        bank: {url: "http://127.0.0.1:1"}
+        shop: {url: "http://127.0.0.1:1", scope: ["header:Account-Id"]}
+      """;
+
+  public final FaultyBackend backend;
+  public final Telemetry telemetry;
+  final AdminServer server;
+  final AtomicBoolean draining = new AtomicBoolean();
+  final List<Boolean> forcedReloads = new CopyOnWriteArrayList<>();
+
+  private final EventLoopGroup loops = Transport.newLoops("admin-rig", 1);
+  private final Path folder;
+  private final StoreClient store;
+  private volatile String yaml;
+  private volatile Config config;
+
+  /** {@code sections} replace those of the same name in a minimal file. */
+  public AdminRig(Path folder, String sections, Endpoint... demo) throws Exception {
+    this.folder = folder;
+    edit(sections);
+    config = load();
+    telemetry = Telemetry.start(() -> config);
+    Backend real = Backends.open(config.store(), loops, telemetry);
+    store = StoreClient.of(real, loops.next());
+    backend = new FaultyBackend(real);
+    telemetry.watch(backend, backend.on(loops.next()));
+    server =
+        AdminServer.start(
+            new AdminServer.Parts(
+                () -> config,
+                loops,
+                backend,
+                telemetry.registry(),
+                telemetry,
+                draining::get,
+                this::reload,
+                telemetry::changedKeys,
+                List.of(demo)));
+  }
+
+  /** Changes the file that the next reload reads. */
+  public void edit(String sections) {
+    yaml =
+        Stream.of("admin: {listen: \"127.0.0.1:0\"}", "store: {path: data}", UPSTREAMS)
+            .filter(section -> !sections.contains(section.substring(0, section.indexOf(':') + 1)))
+            .collect(Collectors.joining("\n", sections + "\n", ""));
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + server.address().getPort();
+  }
+
+  public Message get(String target, String... headers) {
+    return call("GET", target, "", headers);
+  }
+
+  public Message post(String target, String json, String... headers) {
+    String[] all =
+        Stream.concat(Stream.of("Content-Type: application/json"), Stream.of(headers))
+            .toArray(String[]::new);
+    return call("POST", target, json, all);
+  }
+
+  Message call(String method, String target, String body, String... headers) {
+    Message response = RawClient.call(server.address(), method, target, body, headers);
+    OpenApi.check(method, target, body, response);
+    return response;
+  }
+
+  /** The value of a series as a scrape gives it, or null. */
+  public Double metric(String series) {
+    return get("/metrics")
+        .text()
+        .lines()
+        .map(line -> line.replace(",}", "}"))
+        .filter(line -> line.startsWith(series + " "))
+        .map(line -> Double.valueOf(line.substring(series.length())))
+        .findFirst()
+        .orElse(null);
+  }
+
+  public KeyRecord unknown(String upstream, String key, Duration age, String... scope) {
+    return put(upstream, key, doubt(age, null), scope);
+  }
+
+  public KeyRecord unknownAfter(int status, String key, Duration age) {
+    Response kept = new Response(status, Headers.of("Request-Id", "req_9"), Bytes.utf8("busy"));
+    return put("bank", key, doubt(age, kept));
+  }
+
+  /** A claim whose owner died: its lease ran out this long ago. */
+  public KeyRecord abandoned(String key, Duration age) {
+    return put("bank", key, new State.InFlight(7, ago(age), null));
+  }
+
+  public KeyRecord inFlight(String key) {
+    return abandoned(key, Duration.ofHours(-1));
+  }
+
+  public KeyRecord completed(String upstream, String key, String... scope) {
+    return put(
+        upstream,
+        key,
+        new State.Completed(Samples.CREATED, false, ago(Duration.ofDays(-1))),
+        scope);
+  }
+
+  public KeyRecord put(String upstream, String key, State state, String... scope) {
+    return store.put(record(upstream, key, state, scope));
+  }
+
+  /** Unknown records of one and the same age, with the keys k0, k1 and so on. */
+  public List<String> manyUnknown(int count) {
+    State doubt = doubt(MINUTE, null);
+    List<String> keys = IntStream.range(0, count).mapToObj(i -> "k" + i).toList();
+    keys.stream()
+        .map(key -> store.startWrite(Samples.create(record("bank", key, doubt))))
+        .toList()
+        .forEach(reply -> assertThat(reply.join()).isInstanceOf(Reply.Written.class));
+    return keys;
+  }
+
+  /** What the store holds now. */
+  public KeyRecord stored(KeyRecord record) {
+    return store.get(record.id());
+  }
+
+  long ago(Duration age) {
+    return store.now() - age.toMillis();
+  }
+
+  State.Unknown doubt(Duration age, Response kept) {
+    long from = ago(age);
+    return new State.Unknown(from, from, kept, 0, 0);
+  }
+
+  @Override
+  public void close() {
+    server.close();
+    backend.close();
+    telemetry.close();
+    loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
+  }
+
+  private static KeyRecord record(String upstream, String key, State state, String... scope) {
+    List<String> values = List.of(scope);
+    Subject subject = new Subject(RecordIds.of(upstream, values, key), upstream, values, key);
+    KeyRecord sample = Samples.record(subject, state);
+    long claimedAt = System.currentTimeMillis() - Duration.ofDays(3).toMillis();
+    Origin origin =
+        new Origin(
+            sample.origin().fingerprint(),
+            sample.origin().credentials(),
+            0,
+            key,
+            claimedAt,
+            SETTLE_MILLIS,
+            Samples.WEEK_MILLIS);
+    return new KeyRecord(
+        subject, sample.revision(), origin, state, List.of(Step.of(Step.Kind.CLAIMED, claimedAt)));
+  }
+
+  private Config load() throws ConfigException {
+    return ConfigLoader.parse(yaml, "oncegate.yaml", folder, Map.of());
+  }
+
+  private List<String> reload(boolean force) throws ConfigException {
+    forcedReloads.add(force);
+    boolean accepted = false;
+    try {
+      config = load();
+      accepted = true;
+      return config.warnings();
+    } finally {
+      telemetry.onReloaded(accepted);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+package io.oncegate.admin;
+
+import org.junit.jupiter.api.Nested;
+
+class EmbeddedRecordsTest {
+  @Nested
+  class Lists extends RecordListsContract {}
+
+  @Nested
+  class Actions extends OperatorActionsContract {}
+}

@@ -1,0 +1,95 @@
+package io.oncegate.admin;
+
+import io.netty.channel.EventLoop;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Write;
+import io.oncegate.store.Backend;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Store;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A real backend whose calls a test can intercept. */
+public final class FaultyBackend implements Backend {
+  /** Stands in for one write; {@code real} is the store behind it. */
+  public interface WriteFault {
+    void run(Store real, Write write, Consumer<Reply> then);
+  }
+
+  public volatile boolean down;
+  public volatile RecordId unreadable;
+  public volatile WriteFault onWrite = Store::write;
+
+  private final Backend real;
+
+  FaultyBackend(Backend real) {
+    this.real = real;
+  }
+
+  /** The write lands, and its reply is lost. */
+  public static void loseReply(Store real, Write write, Consumer<Reply> then) {
+    real.write(write, reply -> then.accept(new Reply.Failed("timed out", true)));
+  }
+
+  @Override
+  public Store on(EventLoop loop) {
+    Store store = real.on(loop);
+    return new Store() {
+      @Override
+      public long now(RecordId id) {
+        return store.now(id);
+      }
+
+      @Override
+      public long timeoutMillis() {
+        return store.timeoutMillis();
+      }
+
+      @Override
+      public void read(RecordId id, Consumer<Reply> then) {
+        if (down || id.equals(unreadable)) {
+          loop.execute(() -> then.accept(new Reply.Failed("no reply", false)));
+        } else {
+          store.read(id, then);
+        }
+      }
+
+      @Override
+      public void write(Write write, Consumer<Reply> then) {
+        onWrite.run(store, write, then);
+      }
+
+      @Override
+      public CompletableFuture<List<OpenEntry>> listOpen(OpenQuery query) {
+        return down ? failure() : store.listOpen(query);
+      }
+
+      @Override
+      public CompletableFuture<Map<String, Census>> census() {
+        return down ? failure() : store.census();
+      }
+    };
+  }
+
+  @Override
+  public boolean usable() {
+    return !down && real.usable();
+  }
+
+  @Override
+  public String description() {
+    return real.description();
+  }
+
+  @Override
+  public void close() {
+    real.close();
+  }
+
+  private static <T> CompletableFuture<T> failure() {
+    return CompletableFuture.failedFuture(new IOException("no reply"));
+  }
+}
