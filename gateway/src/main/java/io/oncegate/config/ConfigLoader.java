@@ -19,8 +19,14 @@ public final class ConfigLoader {
 
   /** Loads a file. Relative paths in it are relative to its directory. */
   public static Config load(Path file, Map<String, String> env) throws ConfigException {
+    return loadInPlaceOf(file, file, env);
+  }
+
+  /** Loads a copy of a file, such as an earlier version, with the original's relative paths. */
+  public static Config loadInPlaceOf(Path file, Path original, Map<String, String> env)
+      throws ConfigException {
     try (InputStream yaml = Files.newInputStream(file)) {
-      return read(yaml, file.toString(), file.toAbsolutePath().resolveSibling(""), env);
+      return read(yaml, file.toString(), original.toAbsolutePath().resolveSibling(""), env);
     } catch (NoSuchFileException e) {
       throw new ConfigException(file + ": no such file");
     } catch (IOException e) {

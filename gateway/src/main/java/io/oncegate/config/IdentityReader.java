@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one route's rules for keys, scope, fingerprints and credentials. */
-record IdentityReader(Setting route, SourceReader sources) {
+record IdentityReader(Setting route, SourceReader sources, Warnings warnings) {
   private static final int MAX_KEY_LENGTH = 4096;
   private static final Set<String> FRAMING_HEADERS =
       Set.of("host", "content-length", "transfer-encoding", "connection", "content-type");
@@ -22,9 +22,14 @@ record IdentityReader(Setting route, SourceReader sources) {
   IdentityRules read(String upstream, boolean rejectsByDefault) throws ConfigException {
     CredentialRules credentials = credentials(route.get("credentials"));
     KeyRules key = key(route.get("key"), rejectsByDefault, credentials);
-    List<Source> scope =
-        route.get("scope").list(entry -> notACredential(entry, sources.source(entry), credentials));
-    return new IdentityRules(upstream, scope, key, fingerprint(key.send()), credentials);
+    List<Source> scope = new ArrayList<>();
+    for (Setting entry : route.get("scope").items()) {
+      Source source = notACredential(entry, sources.source(entry), credentials);
+      UnstableSources.warn(entry, List.of(source), warnings);
+      scope.add(source);
+    }
+    return new IdentityRules(
+        upstream, List.copyOf(scope), key, fingerprint(key.send()), credentials);
   }
 
   /** Two equal requests count as one for as long as that, which nobody should get by default. */
@@ -55,6 +60,7 @@ record IdentityReader(Setting route, SourceReader sources) {
         for (Source source : template.sources()) {
           notACredential(entry, source, credentials);
         }
+        UnstableSources.warn(entry, template.sources(), warnings);
         from.add(template);
       }
     }

@@ -1,97 +1,151 @@
 package io.oncegate.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.URLDecoder;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of {@code store.redis} that say which store it is. An error never repeats the URL,
- * which may hold a password.
+ * The parts of {@code store.redis}. No message repeats the URL, which may hold a password.
  *
- * @param hosts lower-case, each with its port
- * @param master the name under which the Sentinels know the primary; empty without Sentinel
+ * @param group the name under which Sentinels know the primary; null without Sentinel
  */
-record RedisUrl(List<String> hosts, int database, String master) {
+public record RedisUrl(
+    boolean tls,
+    List<Host> hosts,
+    int database,
+    Login login,
+    @Nullable String group,
+    Login sentinelLogin) {
   private static final int PORT = 6379;
   private static final int SENTINEL_PORT = 26_379;
-  private static final Pattern SCHEME = Pattern.compile("(?i)rediss?(-sentinel)?://");
+  private static final Pattern SCHEME = Pattern.compile("(?i)redis(s)?(-sentinel)?://");
   private static final Pattern REST =
       Pattern.compile(
-          "(?:(?<user>[\\w.~!$&'()*+,;=:%-]*)@)?(?<hosts>[^/?#@]*)(?:/(?<database>\\d{1,9})?)?"
-              + "(?:#(?<master>[\\w.:-]*))?");
-  private static final Pattern HOST = Pattern.compile("([\\w.-]+|\\[[0-9a-f:.]+])(?::(\\d{1,5}))?");
+          "(?:(?<login>[^/?#\\s]*)@)?(?<hosts>[^/?#@]*)(?:/(?<database>\\d{1,9})?)?"
+              + "(?:\\?(?<query>[^#\\s]*))?(?:#(?<group>[^\\s@]*))?");
+  private static final Pattern HOST =
+      Pattern.compile("(?:([\\w.-]+)|\\[([0-9a-f:.]+)])(?::(\\d{1,5}))?");
   private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
+  private static final Set<String> OPTIONS =
+      Set.of("sentinelMasterId", "sentinelUsername", "sentinelPassword");
 
-  /** The checked URL, with its scheme in lower case. */
-  static String read(Setting setting, boolean cluster) throws ConfigException {
-    String text = setting.text().strip();
-    RedisUrl url = setting.build(unused -> parse(text));
-    boolean sentinel = !url.master.isEmpty();
-    if (cluster && sentinel) {
-      throw setting.error("names Sentinels, so store.cluster cannot be true");
+  /** A lower-case name or an IP address, without brackets. */
+  public record Host(String name, int port) {
+    @Override
+    public String toString() {
+      return (name.contains(":") ? "[" + name + "]" : name) + ":" + port;
     }
-    if (cluster && url.database != 0) {
-      throw setting.error("names a database, but Redis Cluster has only database 0");
+  }
+
+  /** Either part may be empty. */
+  public record Login(String user, String password) {
+    @Override
+    public String toString() {
+      return user;
     }
-    if (!cluster && !sentinel && url.hosts.size() > 1) {
-      throw setting.error(
-          "names several hosts; set store.cluster: true, or use redis-sentinel:// for Sentinels");
-    }
-    int colon = text.indexOf(':');
-    return text.substring(0, colon).toLowerCase(Locale.ROOT) + text.substring(colon);
   }
 
   /** Reports a fault as an IllegalArgumentException whose message is fit for the user. */
-  static RedisUrl parse(String text) {
+  public static RedisUrl parse(String text) {
     Matcher scheme = SCHEME.matcher(text);
-    if (!scheme.lookingAt()) {
-      throw new IllegalArgumentException(
-          "must start with rediss:// or redis://, or with rediss-sentinel:// or redis-sentinel://");
-    }
-    boolean sentinel = scheme.group(1) != null;
+    require(
+        scheme.lookingAt(),
+        "must start with rediss:// or redis://, or with rediss-sentinel:// or redis-sentinel://");
+    boolean sentinel = scheme.group(2) != null;
     Matcher rest = REST.matcher(text.substring(scheme.end()));
-    if (!rest.matches()
-        || STRAY_PERCENT.matcher(text).find()
-        || (!sentinel && rest.group("master") != null)) {
-      throw new IllegalArgumentException(
-          "expected [user:password@]host[:port][/database]"
-              + (sentinel ? "#master" : "")
-              + " after the scheme, and no query; percent-encode a password");
-    }
-    String master = requireNonNullElse(rest.group("master"), "");
-    if (sentinel && master.isEmpty()) {
-      throw new IllegalArgumentException(
-          "needs the primary's name after #, with no space before it, as in redis-sentinel://a:26379,b:26379#mymaster");
-    }
+    require(
+        rest.matches()
+            && !STRAY_PERCENT.matcher(text).find()
+            && (sentinel || (rest.group("query") == null && rest.group("group") == null)),
+        "expected [user:password@]host[:port][/database]"
+            + (sentinel ? "#master" : "")
+            + " after the scheme; percent-encode a password");
+    Map<String, String> options = options(rest.group("query"));
+    String group =
+        rest.group("group") == null
+            ? options.getOrDefault("sentinelMasterId", "")
+            : decode(rest.group("group"));
+    require(
+        !sentinel || !group.isEmpty(),
+        "needs the primary's name after #, with no space before it, as in redis-sentinel://a,b,c#mymaster");
     return new RedisUrl(
+        scheme.group(1) != null,
         Arrays.stream(rest.group("hosts").split(",", -1))
-            .map(host -> withPort(host, sentinel ? SENTINEL_PORT : PORT))
+            .map(host -> host(host, sentinel ? SENTINEL_PORT : PORT))
             .toList(),
         Integer.parseInt(requireNonNullElse(rest.group("database"), "0")),
-        master);
+        login(requireNonNullElse(rest.group("login"), "")),
+        sentinel ? group : null,
+        new Login(
+            options.getOrDefault("sentinelUsername", ""),
+            options.getOrDefault("sentinelPassword", "")));
   }
 
-  private static String withPort(String text, int defaultPort) {
-    Matcher host = HOST.matcher(text.toLowerCase(Locale.ROOT));
-    int port =
-        !host.matches() ? 0 : host.group(2) == null ? defaultPort : Integer.parseInt(host.group(2));
-    if (port == 0 || port > Addresses.MAX_PORT) {
-      throw new IllegalArgumentException(
-          "needs a host, or several with only commas between them, and any port must be from 1 to "
-              + Addresses.MAX_PORT);
+  /** Seed hosts and Sentinels come and go, so one in common is enough. */
+  boolean leadsToSameData(RedisUrl other) {
+    return database == other.database
+        && Objects.equals(group, other.group)
+        && !Collections.disjoint(hosts, other.hosts);
+  }
+
+  private static Host host(String text, int defaultPort) {
+    Matcher host = HOST.matcher(text.strip().toLowerCase(Locale.ROOT));
+    require(host.matches(), "has a host that is not NAME, NAME:PORT or [IPV6]:PORT");
+    int port = host.group(3) == null ? defaultPort : Integer.parseInt(host.group(3));
+    require(
+        port >= 1 && port <= Addresses.MAX_PORT, "has a port outside 1 to " + Addresses.MAX_PORT);
+    return new Host(requireNonNullElse(host.group(1), host.group(2)), port);
+  }
+
+  private static Map<String, String> options(@Nullable String query) {
+    Map<String, String> options = new HashMap<>();
+    for (String option : query == null ? new String[0] : query.split("&", -1)) {
+      String[] parts = option.split("=", 2);
+      require(
+          parts.length == 2 && OPTIONS.contains(parts[0]),
+          "has an unknown option; Sentinel URLs take sentinelUsername and sentinelPassword");
+      options.put(parts[0], decode(parts[1]));
     }
-    return host.group(1) + ":" + port;
+    return options;
   }
 
-  /** Has no user or password. */
+  /** As for redis-cli, text without a colon is a password. */
+  private static Login login(String text) {
+    int colon = text.indexOf(':');
+    return new Login(
+        colon < 0 ? "" : decode(text.substring(0, colon)), decode(text.substring(colon + 1)));
+  }
+
+  private static String decode(String text) {
+    return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+  }
+
+  private static void require(boolean condition, String complaint) {
+    if (!condition) {
+      throw new IllegalArgumentException(complaint);
+    }
+  }
+
+  /** The URL without its credentials. */
   @Override
   public String toString() {
-    return String.join(",", hosts)
+    return (tls ? "rediss" : "redis")
+        + (group == null ? "://" : "-sentinel://")
+        + hosts.stream().map(Host::toString).collect(Collectors.joining(","))
         + (database == 0 ? "" : "/" + database)
-        + (master.isEmpty() ? "" : "#" + master);
+        + (group == null ? "" : "#" + group);
   }
 }

@@ -1,5 +1,6 @@
 package io.oncegate.config;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,25 +27,17 @@ public final class RoutePattern {
   /** A closed list, because a misspelt method would leave its requests unprotected in silence. */
   private static final List<String> METHODS =
       List.of(
-          "POST",
-          "PUT",
-          "PATCH",
-          "DELETE",
-          "GET",
-          "HEAD",
-          "OPTIONS",
-          "QUERY",
-          "COPY",
-          "MOVE",
-          "MERGE",
-          "MKCOL",
-          "PROPPATCH");
+          "POST PUT PATCH DELETE GET HEAD OPTIONS QUERY COPY MOVE MERGE MKCOL PROPPATCH"
+              .split(" "));
 
   private static final Pattern SYNTAX = Pattern.compile("(\\S+)\\s+(/\\S*)");
 
   private final @Nullable String method;
   private final List<SegmentPattern> segments;
   private final boolean openEnded;
+
+  /** A request, as far as routes look at it. */
+  record Sample(String method, List<String> path) {}
 
   private RoutePattern(@Nullable String method, List<SegmentPattern> segments, boolean openEnded) {
     this.method = method;
@@ -158,5 +152,31 @@ public final class RoutePattern {
       }
     }
     return true;
+  }
+
+  int length() {
+    return segments.size();
+  }
+
+  /** For each method and length, the most general request that both patterns match. */
+  List<Sample> samplesSharedWith(RoutePattern other, int maxLength) {
+    List<Sample> samples = new ArrayList<>();
+    for (int length = 0; length <= maxLength; length++) {
+      if (!fits(length) || !other.fits(length)) {
+        continue;
+      }
+      List<String> path =
+          IntStream.range(0, length).mapToObj(i -> segment(i).sample(other.segment(i), i)).toList();
+      for (String each : METHODS) {
+        if (match(each, path) != null && other.match(each, path) != null) {
+          samples.add(new Sample(each, path));
+        }
+      }
+    }
+    return samples;
+  }
+
+  private SegmentPattern segment(int index) {
+    return index < segments.size() ? segments.get(index) : SegmentPattern.ANY;
   }
 }

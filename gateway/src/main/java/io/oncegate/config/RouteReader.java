@@ -99,7 +99,8 @@ final class RouteReader {
             .listOr(DEFAULT_METHODS, method -> method.parse(RoutePattern::method));
     boolean protects = mode != Route.Mode.OFF && (listed || !methods.isEmpty());
     SourceReader sources = new SourceReader(name, protects ? hasParam : param -> true);
-    IdentityRules identity = new IdentityReader(settings, sources).read(upstream, rejectsByDefault);
+    IdentityRules identity =
+        new IdentityReader(settings, sources, warnings).read(upstream, rejectsByDefault);
     PolicyReader policies = new PolicyReader(settings, warnings);
     if (protects) {
       IdentityReader.checkRetention(settings);

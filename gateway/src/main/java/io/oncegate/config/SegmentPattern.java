@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param param the name of the variable part; null for a literal and for {@code *}
  */
 record SegmentPattern(String prefix, boolean variable, @Nullable String param, String suffix) {
+  static final SegmentPattern ANY = new SegmentPattern("", true, null, "");
+
   private static final Pattern SYNTAX =
       Pattern.compile("([^{}*]*)(?:(\\*|\\{([\\w-]+)})([^{}*]*))?");
 
@@ -70,6 +72,21 @@ record SegmentPattern(String prefix, boolean variable, @Nullable String param, S
     return variable
         && holds(other.prefix, 0, prefix)
         && holds(other.suffix, other.suffix.length() - suffix.length(), suffix);
+  }
+
+  /**
+   * A segment that both patterns match, if any does. Its variable part equals no literal, and
+   * differs from that at any other position.
+   */
+  String sample(SegmentPattern other, int position) {
+    if (!variable || !other.variable) {
+      return variable ? other.prefix : prefix;
+    }
+    return longer(prefix, other.prefix) + "{" + position + "}" + longer(suffix, other.suffix);
+  }
+
+  private static String longer(String one, String other) {
+    return one.length() >= other.length() ? one : other;
   }
 
   /** Unlike {@link String#regionMatches}, folds ASCII letters only. */

@@ -27,20 +27,25 @@ record StoreReader(PathReader paths, Warnings warnings) {
       }
     }
     return new StoreSettings.Embedded(
-        path.or(paths.baseDir().resolve("oncegate-data"), paths::path), timeoutMillis, keys);
+        path.or(paths.baseDir().resolve("oncegate-data").normalize(), paths::path),
+        timeoutMillis,
+        keys);
   }
 
   private StoreSettings redis(Setting store, long timeoutMillis, List<Bytes> keys)
       throws ConfigException {
     boolean cluster = store.get("cluster").or(false, Values::bool);
-    String url = RedisUrl.read(store.get("redis"), cluster);
+    Setting address = store.get("redis");
+    String text = address.text().strip();
+    RedisUrl url = address.build(unused -> RedisUrl.parse(text));
+    checkTopology(address, url, cluster);
     Setting tls = store.get("tls");
-    if (!tls.entries().isEmpty() && !url.startsWith("rediss")) {
+    if (!tls.entries().isEmpty() && !url.tls()) {
       throw tls.error("needs a rediss:// or rediss-sentinel:// URL in store.redis");
     }
     Setting acks = store.get("acks");
     return new StoreSettings.Redis(
-        url,
+        text,
         cluster,
         paths.clientTls(tls),
         new StoreSettings.Acks(
@@ -49,6 +54,21 @@ record StoreReader(PathReader paths, Warnings warnings) {
         store.get("allow_eviction").or(false, Values::bool),
         timeoutMillis,
         keys);
+  }
+
+  private static void checkTopology(Setting address, RedisUrl url, boolean cluster)
+      throws ConfigException {
+    boolean sentinel = url.group() != null;
+    if (cluster && sentinel) {
+      throw address.error("names Sentinels, so store.cluster cannot be true");
+    }
+    if (cluster && url.database() != 0) {
+      throw address.error("names a database, but Redis Cluster has only database 0");
+    }
+    if (!cluster && !sentinel && url.hosts().size() > 1) {
+      throw address.error(
+          "names several hosts; set store.cluster: true, or use redis-sentinel:// for Sentinels");
+    }
   }
 
   /** Keys after the first may be empty, so that "${OLD_KEY:-}" can stay between rotations. */

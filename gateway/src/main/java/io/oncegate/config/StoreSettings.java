@@ -11,6 +11,11 @@ public sealed interface StoreSettings {
   /** AES-256 keys, of which the first writes and all read; empty for no encryption. */
   List<Bytes> encryptionKeys();
 
+  /** Which store this is, as part of a sentence. It holds no password. */
+  default String describe() {
+    return this instanceof Redis redis ? "Redis at " + RedisUrl.parse(redis.url()) : toString();
+  }
+
   /** The embedded store, in a directory. */
   record Embedded(Path path, long timeoutMillis, List<Bytes> encryptionKeys)
       implements StoreSettings {

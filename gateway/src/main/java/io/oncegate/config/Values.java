@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,24 +20,6 @@ final class Values {
   private static final Pattern JSON_LITERAL =
       Pattern.compile("true|false|-?(0|[1-9]\\d*)(\\.\\d+)?");
   private static final Pattern SIZE = Pattern.compile(NUMBER + " *([a-z]*)");
-  private static final Map<String, Long> UNIT_BYTES =
-      Map.of(
-          "",
-          1L,
-          "b",
-          1L,
-          "kb",
-          1000L,
-          "mb",
-          1_000_000L,
-          "gb",
-          1_000_000_000L,
-          "kib",
-          1L << 10,
-          "mib",
-          1L << 20,
-          "gib",
-          1L << 30);
 
   private Values() {}
 
@@ -92,8 +73,8 @@ final class Values {
 
   static long longBytes(Setting setting, int maxMebibytes) throws ConfigException {
     Matcher size = SIZE.matcher(lowerCase(setting));
-    Long unit = size.matches() ? UNIT_BYTES.get(size.group(2)) : null;
-    if (unit == null) {
+    long unit = size.matches() ? unitBytes(size.group(2)) : 0;
+    if (unit == 0) {
       throw setting.error(
           setting.quoted() + " is not a size; use B, KiB, MiB, GiB, kB, MB or GB, as in 512KiB");
     }
@@ -106,6 +87,19 @@ final class Values {
       throw setting.error("must be from 1B to " + maxMebibytes + "MiB");
     }
     return bytes.longValue();
+  }
+
+  private static long unitBytes(String unit) {
+    return switch (unit) {
+      case "", "b" -> 1;
+      case "kb" -> 1000;
+      case "mb" -> 1_000_000;
+      case "gb" -> 1_000_000_000;
+      case "kib", "ki" -> 1 << 10;
+      case "mib", "mi" -> MIB;
+      case "gib", "gi" -> 1 << 30;
+      default -> 0;
+    };
   }
 
   static int integer(Setting setting, int min, int max) throws ConfigException {
