@@ -4,15 +4,18 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One upstream's limits on this instance, shared by the loops. */
 public final class Admission {
-  /** Claims and lookups under way, with those that the store has yet to record. */
-  public static final int MAX_IN_FLIGHT = 10_000;
+  
 
   private final Breaker breaker;
   private final int maxInFlight;
+  private final int maxWaiters;
+  private final AtomicInteger waiters = new AtomicInteger();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final AtomicInteger exchanges = new AtomicInteger();
 
-  public Admission(Breaker breaker, int maxInFlight) {
+  /** In flight are claims and lookups under way, with those that the store has yet to record. */
+  public Admission(Breaker breaker, int maxInFlight, int maxWaiters) {
+ this.maxWaiters = maxWaiters;
     this.breaker = breaker;
     this.maxInFlight = maxInFlight;
   }
@@ -40,6 +43,18 @@ public final class Admission {
 
   void leave() {
     inFlight.decrementAndGet();
+  }
+
+  boolean tryWait() {
+    if (waiters.incrementAndGet() > maxWaiters) {
+      stopWaiting(1);
+      return false;
+    }
+    return true;
+  }
+
+  void stopWaiting(int count) {
+    waiters.addAndGet(-count);
   }
 
   void onExchangeStarted() {

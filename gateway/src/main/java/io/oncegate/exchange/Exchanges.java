@@ -31,7 +31,7 @@ public final class Exchanges {
     this.admission = admission;
     this.events = events;
     this.random = random;
-    this.waiters = new Waiters(loop, store);
+    this.waiters = new Waiters(loop, store, admission);
   }
 
   public void start(Call call, Caller caller) {

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  * unlike a notification, cannot be lost, notices a dead owner, and works on every store.
  */
 final class Waiters {
-  private static final int MAX_WAITERS = 10_000;
+  
   private static final long POLL_MILLIS = 25;
 
   /** With very many records watched, polls slow down rather than crowd out claims. */
@@ -24,24 +24,26 @@ final class Waiters {
   private final Loop loop;
   private final Store store;
   private Map<RecordId, List<Consumer<Reply>>> watched = new LinkedHashMap<>();
-  private int count;
+  private final Admission admission;
+  private int lastPolled;
   private boolean pollScheduled;
 
-  Waiters(Loop loop, Store store) {
+  Waiters(Loop loop, Store store, Admission admission) {
+this.admission = admission;
     this.loop = loop;
     this.store = store;
   }
 
   /** Passes on the record's next reading; false if too many are waiting already. */
   boolean tryAwait(RecordId id, Consumer<Reply> waiter) {
-    if (count >= MAX_WAITERS) {
+    if (!admission.tryWait()) {
       return false;
     }
-    count++;
+    
     watched.computeIfAbsent(id, unused -> new ArrayList<>()).add(waiter);
     if (!pollScheduled) {
       pollScheduled = true;
-      loop.schedule(Math.max(POLL_MILLIS, count / MAX_READS_PER_MILLI), this::poll);
+      loop.schedule(Math.max(POLL_MILLIS, lastPolled / MAX_READS_PER_MILLI), this::poll);
     }
     return true;
   }
@@ -58,14 +60,15 @@ final class Waiters {
     pollScheduled = false;
     Map<RecordId, List<Consumer<Reply>>> due = watched;
     watched = new LinkedHashMap<>();
-    due.forEach(this::read);
+    lastPolled = due.size();
+due.forEach(this::read);
   }
 
   private void read(RecordId id, List<Consumer<Reply>> waiting) {
     store.read(
         id,
         reply -> {
-          count -= waiting.size();
+          admission.stopWaiting(waiting.size());
           waiting.forEach(waiter -> waiter.accept(reply));
         });
   }

@@ -84,7 +84,7 @@ public record RequestTemplate(
     Headers all =
         new Headers(
             about.headers().fields().stream()
-                .filter(field -> field.is("User-Agent") || copied.stream().anyMatch(field::is))
+                .filter(field -> field.is("Host") || field.is("User-Agent") || copied.stream().anyMatch(field::is))
                 .toList());
     all = all.with("Accept", "application/json");
     if (body != null) {

@@ -1,0 +1,68 @@
+package io.oncegate.app;
+
+import io.netty.channel.EventLoop;
+import io.oncegate.config.Config;
+import io.oncegate.config.Upstream;
+import io.oncegate.core.Events;
+import io.oncegate.exchange.Admission;
+import io.oncegate.exchange.Breaker;
+import io.oncegate.exchange.Exchanges;
+import io.oncegate.http.NettyLoop;
+import io.oncegate.http.TlsContexts;
+import io.oncegate.proxy.Destination;
+import io.oncegate.proxy.Routing;
+import io.oncegate.store.Backend;
+import io.oncegate.upstream.Providers;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Builds what serves each upstream, and keeps track of the work under way across reloads. */
+final class Destinations {
+  private record Limits(String upstream, Upstream.Breaker breaker, Upstream.Capacity capacity) {}
+
+  private final Providers providers;
+  private final Backend backend;
+  private final Events events;
+
+  /** An upstream keeps its breaker and its counts for as long as a reload leaves its limits alone. */
+  private final Map<Limits, Admission> admissions = new ConcurrentHashMap<>();
+
+  Destinations(Providers providers, Backend backend, Events events) {
+    this.providers = providers;
+    this.backend = backend;
+    this.events = events;
+  }
+
+  Routing build(Config config) throws IOException {
+    List<Destination> destinations = new ArrayList<>();
+    for (Upstream upstream : config.upstreams()) {
+      destinations.add(build(upstream));
+    }
+    return new Routing(destinations, config.tls() == null ? null : TlsContexts.server(config.tls()));
+  }
+
+  boolean areIdle() {
+    return admissions.values().stream().allMatch(Admission::isIdle);
+  }
+
+  private Destination build(Upstream upstream) throws IOException {
+    Admission admission = admissions.computeIfAbsent(new Limits(upstream.name(), upstream.breaker(), upstream.capacity()), this::admission);
+    Map<EventLoop, Destination.Lane> lanes = new HashMap<>();
+    providers.link(upstream).forEach((loop, link) -> {
+      SplittableRandom revisions = new SplittableRandom(new SecureRandom().nextLong());
+      lanes.put(loop, new Destination.Lane(new Exchanges(new NettyLoop(loop), backend.on(loop), link, admission, events, revisions), link));
+    });
+    return new Destination(upstream, lanes);
+  }
+
+  private Admission admission(Limits limits) {
+    Breaker breaker = new Breaker(limits.upstream(), limits.breaker().after(), limits.breaker().cooldownMillis(), events);
+    return new Admission(breaker, limits.capacity().inFlight(), limits.capacity().waiters());
+  }
+}

@@ -1,0 +1,191 @@
+package io.oncegate.app;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.channel.EventLoopGroup;
+import io.oncegate.admin.AdminServer;
+import io.oncegate.admin.Endpoint;
+import io.oncegate.config.Config;
+import io.oncegate.config.ConfigException;
+import io.oncegate.config.Route;
+import io.oncegate.http.MemoryBudget;
+import io.oncegate.http.Transport;
+import io.oncegate.metrics.Telemetry;
+import io.oncegate.proxy.ProxyServer;
+import io.oncegate.proxy.Routing;
+import io.oncegate.store.Backend;
+import io.oncegate.store.Backends;
+import io.oncegate.store.StoreException;
+import io.oncegate.upstream.Providers;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running gateway. */
+public final class Gateway implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+  private static final long DRAIN_POLL_MILLIS = 10;
+
+  /** Where the configuration comes from, at the start and at each reload. */
+  public interface ConfigSource {
+    Config load() throws ConfigException;
+  }
+
+  private final ConfigSource source;
+
+  /** In the order of closing: each part before those that it uses. */
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+  private final MemoryBudget budget;
+  private final Telemetry telemetry;
+  private final Destinations destinations;
+  private final ProxyServer proxy;
+  private final AdminServer admin;
+  private final String store;
+  private final AtomicBoolean draining = new AtomicBoolean();
+  private volatile Config config;
+
+  public static Gateway start(Config config) throws IOException, StoreException {
+    return start(config, List.of());
+  }
+
+  /** {@code demo} adds routes to the admin listener. */
+  public static Gateway start(Config config, List<Endpoint> demo) throws IOException, StoreException {
+    return new Gateway(config, () -> config, demo);
+  }
+
+  public static Gateway start(ConfigSource source) throws ConfigException, IOException, StoreException {
+    return new Gateway(source.load(), source, List.of());
+  }
+
+  private Gateway(Config first, ConfigSource source, List<Endpoint> demo) throws IOException, StoreException {
+    this.source = source;
+    this.config = first;
+    this.budget = new MemoryBudget(first.server().bodyMemoryBytes());
+    try {
+      telemetry = own(Telemetry.start(this::config));
+      EventLoopGroup loops = Transport.newLoops("oncegate-loop", threads(first));
+      own(() -> loops.shutdownGracefully(0, 2, TimeUnit.SECONDS).await());
+      Backend backend = own(Backends.open(first.store(), loops, telemetry));
+      store = backend.description();
+      telemetry.watch(backend, backend.on(loops.next()));
+      destinations = new Destinations(own(new Providers(loops, budget)), backend, telemetry);
+      Routing routing = destinations.build(first);
+      proxy = own(ProxyServer.start(first, loops, routing, budget, telemetry));
+      telemetry.watch(proxy::connections, budget::used);
+      admin = own(AdminServer.start(new AdminServer.Parts(this::config, loops, backend, telemetry.registry(), telemetry, draining::get, this::reload, telemetry::changedKeys, demo)));
+    } catch (IOException | StoreException | RuntimeException e) {
+      closeParts();
+      throw e;
+    }
+  }
+
+  /** Half of the cores: the gateway usually shares its machine, and a busier loop batches better. */
+  private static int threads(Config config) {
+    int set = config.server().threads();
+    return set > 0 ? set : Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+  }
+
+  public Config config() {
+    return config;
+  }
+
+  public InetSocketAddress proxyAddress() {
+    return proxy.address();
+  }
+
+  /** The address of an upstream that has a port of its own. */
+  public InetSocketAddress proxyAddress(String upstream) {
+    return requireNonNull(proxy.ownAddresses().get(upstream), upstream);
+  }
+
+  public InetSocketAddress adminAddress() {
+    return admin.address();
+  }
+
+  /** Names the store for a person. */
+  public String store() {
+    return store;
+  }
+
+  /** Whether no exchange is under way, nothing is left to record and no body is held. */
+  public boolean isIdle() {
+    return destinations.areIdle() && budget.used() == 0;
+  }
+
+  /**
+   * Loads the configuration again, and returns its warnings. If it throws, nothing has changed.
+   *
+   * @param force whether to accept a change that gives existing keys another identity
+   */
+  public synchronized List<String> reload(boolean force) throws ConfigException {
+    try {
+      Config next = source.load();
+      ReloadRules.check(config, next, force);
+      Routing routing = routing(next);
+      config = next;
+      telemetry.onReloaded(true);
+      proxy.route(routing);
+      LOG.info("Reloaded the configuration");
+      return next.warnings();
+    } catch (ConfigException e) {
+      telemetry.onReloaded(false);
+      LOG.error("The reload was refused, and the old configuration stays: {}", e.getMessage());
+      throw e;
+    }
+  }
+
+  private Routing routing(Config next) throws ConfigException {
+    try {
+      return destinations.build(next);
+    } catch (IOException e) {
+      throw new ConfigException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Stops once every attempt has ended and been recorded, or has had all the time it may take. */
+  @Override
+  public void close() {
+    Stream<Route> routes = config.upstreams().stream().flatMap(upstream -> Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback())));
+    long attemptMillis = routes.map(route -> route.policy().timeouts()).mapToLong(limits -> limits.connectMillis() + limits.lateMillis()).max().orElse(0);
+    close(Duration.ofMillis(attemptMillis + 2 * config.store().timeoutMillis()));
+  }
+
+  public void close(Duration limit) {
+    if (draining.getAndSet(true)) {
+      return;
+    }
+    proxy.drain();
+    long deadline = System.nanoTime() + limit.toNanos();
+    while (!(proxy.connections() == 0 && destinations.areIdle()) && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(DRAIN_POLL_MILLIS));
+    }
+    if (!destinations.areIdle()) {
+      LOG.warn("Stopping with attempts that are not recorded; they will be listed as unknown");
+    }
+    closeParts();
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  private void closeParts() {
+    for (AutoCloseable part : parts) {
+      try {
+        part.close();
+      } catch (Exception e) {
+        LOG.warn("A part of the gateway did not stop cleanly", e);
+      }
+    }
+  }
+}

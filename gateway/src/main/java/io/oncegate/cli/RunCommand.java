@@ -1,0 +1,107 @@
+package io.oncegate.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.util.NetUtil;
+import io.oncegate.app.Gateway;
+import io.oncegate.config.Config;
+import io.oncegate.config.ConfigException;
+import io.oncegate.config.ConfigLoader;
+import io.oncegate.config.Upstream;
+import io.oncegate.store.StoreException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** Serves until it is told to stop. */
+@Command(name = "run", description = "Serve. SIGTERM drains and stops; SIGHUP reloads the file.", sortOptions = false)
+final class RunCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Option(names = {"-c", "--config"}, paramLabel = "FILE", description = "The YAML configuration.")
+  private @Nullable Path file;
+
+  @Option(names = "--upstream", paramLabel = "NAME=URL", description = "Instead of a file: a provider to serve at /NAME, with default settings. May be repeated.")
+  private Map<String, String> upstreams = new LinkedHashMap<>();
+
+  @Option(names = "--listen", paramLabel = "ADDRESS", description = "With --upstream: where callers connect (127.0.0.1:8080).")
+  private @Nullable String listen;
+
+  @Option(names = "--admin-listen", paramLabel = "ADDRESS", description = "With --upstream: the console, metrics and admin API (127.0.0.1:9090).")
+  private @Nullable String adminListen;
+
+  @Option(names = "--redis", paramLabel = "URL", description = "With --upstream: keep records in Redis.")
+  private @Nullable String redis;
+
+  @Option(names = "--data", paramLabel = "DIR", description = "With --upstream: the embedded store's folder (./oncegate-data).")
+  private @Nullable String data;
+
+  @Override
+  public Integer call() throws ConfigException, IOException, StoreException, InterruptedException {
+    CommandLine command = requireNonNull(spec).commandLine();
+    Gateway gateway = Gateway.start(source(command));
+    CountDownLatch stop = new CountDownLatch(1);
+    Signals.on("TERM", stop::countDown);
+    Signals.on("INT", stop::countDown);
+    Signals.on("HUP", () -> reload(gateway, command.getErr()));
+    announce(gateway, command.getErr());
+    stop.await();
+    command.getErr().println("Oncegate is finishing the calls under way.");
+    gateway.close();
+    return 0;
+  }
+
+  private Gateway.ConfigSource source(CommandLine command) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    putIfSet(settings, "listen", listen);
+    putIfSet(settings, "admin.listen", adminListen);
+    putIfSet(settings, "store.redis", redis);
+    putIfSet(settings, "store.path", data);
+    Path path = file;
+    if (path == null && upstreams.isEmpty()) {
+      throw new ParameterException(command, "Give -c FILE or --upstream NAME=URL.");
+    }
+    if (path != null && !(upstreams.isEmpty() && settings.isEmpty())) {
+      throw new ParameterException(command, "With -c, every setting goes in the file.");
+    }
+    return path != null ? () -> ConfigLoader.load(path, System.getenv()) : () -> ConfigLoader.forUpstreams(upstreams, settings, System.getenv());
+  }
+
+  private static void putIfSet(Map<String, String> settings, String name, @Nullable String value) {
+    if (value != null) {
+      settings.put(name, value);
+    }
+  }
+
+  private static void announce(Gateway gateway, PrintWriter err) {
+    Config config = gateway.config();
+    config.warnings().forEach(warning -> err.println("warning: " + warning));
+    String scheme = config.tls() == null ? "http://" : "https://";
+    String proxy = scheme + NetUtil.toSocketAddressString(gateway.proxyAddress());
+    StringBuilder text = new StringBuilder("Oncegate is listening on " + proxy + ", admin on http://" + NetUtil.toSocketAddressString(gateway.adminAddress()));
+    for (Upstream upstream : config.upstreams()) {
+      String own = upstream.listen() == null ? "" : " and " + scheme + NetUtil.toSocketAddressString(gateway.proxyAddress(upstream.name()));
+      text.append("\n  ").append(proxy).append('/').append(upstream.name()).append(own).append(" -> ").append(upstream.url());
+    }
+    err.println(text.append("\n  records: ").append(gateway.store()));
+  }
+
+  private static void reload(Gateway gateway, PrintWriter err) {
+    try {
+      gateway.reload(false).forEach(warning -> err.println("warning: " + warning));
+    } catch (ConfigException logged) {
+      // The gateway has logged why, and goes on as it was.
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package io.oncegate.http;
+
+import io.netty.buffer.ByteBuf;
+import io.oncegate.core.Bytes;
+import java.util.Arrays;
+
+/** Collects a body on the heap. */
+public final class BodyBuffer {
+  private byte[] bytes = Bytes.EMPTY.array();
+  private int size;
+
+  public int size() {
+    return size;
+  }
+
+  /**
+   * The capacity that more content needs: the declared length if there is one, else room to spare.
+   *
+   * @param declared negative if unknown
+   */
+  public int capacityFor(int more, long declared, int limit) {
+    long needed = (long) size + more;
+    return needed <= bytes.length ? bytes.length : (int) Math.max(needed, Math.min(limit, declared >= 0 ? declared : 2 * needed));
+  }
+
+  /** Copies the content, which stays the caller's to release. */
+  public void add(ByteBuf content, int capacity) {
+    if (capacity > bytes.length) {
+      bytes = Arrays.copyOf(bytes, capacity);
+    }
+    content.getBytes(content.readerIndex(), bytes, size, content.readableBytes());
+    size += content.readableBytes();
+  }
+
+  /** Hands the body over, and keeps nothing. */
+  public Bytes take() {
+    Bytes body = Bytes.wrap(size == bytes.length ? bytes : Arrays.copyOf(bytes, size));
+    clear();
+    return body;
+  }
+
+  public void clear() {
+    bytes = Bytes.EMPTY.array();
+    size = 0;
+  }
+}

@@ -1,0 +1,127 @@
+package io.oncegate.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.oncegate.core.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes HTTP/1.1 messages to one channel. A head and a small body share one buffer, and so one
+ * write. Every name and value has passed Netty's decoder or a check of the gateway's own.
+ */
+public final class MessageWriter {
+  /** In place of a body's length: it is not known in advance. */
+  public static final long CHUNKED = -1;
+
+  /** In place of a body's length: the head says nothing about it. */
+  public static final long UNFRAMED = -2;
+
+  /** A larger piece of a body is written as it is, rather than copied. */
+  public static final int MAX_COPIED_BYTES = 8 << 10;
+
+  private static final int FIRST_BUFFER_BYTES = 1024;
+  private static final String CRLF = "\r\n";
+
+  private final Channel channel;
+  private @Nullable ByteBuf pending;
+  private boolean chunked;
+
+  public MessageWriter(Channel channel) {
+    this.channel = channel;
+  }
+
+  public MessageWriter text(String text) {
+    buffer().writeCharSequence(text, ISO_8859_1);
+    return this;
+  }
+
+  public MessageWriter header(String name, String value) {
+    return text(name).text(": ").text(value).text(CRLF);
+  }
+
+  /** Ends the head, for a body of this many bytes, {@link #CHUNKED} or {@link #UNFRAMED}. */
+  public void endHead(long length) {
+    chunked = length == CHUNKED;
+    if (chunked) {
+      header("Transfer-Encoding", "chunked");
+    } else if (length >= 0) {
+      header("Content-Length", Long.toString(length));
+    }
+    text(CRLF);
+  }
+
+  /** Writes a whole body of known length. */
+  public void body(Bytes body) {
+    if (body.size() <= MAX_COPIED_BYTES) {
+      buffer().writeBytes(body.array());
+    } else {
+      content(Unpooled.wrappedBuffer(body.array()));
+    }
+  }
+
+  /** Writes a piece of the body, and releases it. */
+  public void content(ByteBuf content) {
+    int size = content.readableBytes();
+    if (chunked && size > 0) {
+      text(Integer.toHexString(size)).text(CRLF);
+    }
+    if (size <= MAX_COPIED_BYTES) {
+      buffer().writeBytes(content);
+      content.release();
+    } else {
+      push();
+      channel.write(content, channel.voidPromise());
+    }
+    if (chunked && size > 0) {
+      text(CRLF);
+    }
+    if (pending != null && pending.readableBytes() > MAX_COPIED_BYTES) {
+      push();
+    }
+  }
+
+  public void end() {
+    if (chunked) {
+      text("0\r\n\r\n");
+    }
+    flush();
+  }
+
+  public void flush() {
+    push();
+    channel.flush();
+  }
+
+  /** Completes when all that came before has left, or has failed to. */
+  public ChannelFuture whenWritten() {
+    push();
+    return channel.writeAndFlush(Unpooled.EMPTY_BUFFER);
+  }
+
+  /** Drops what was not yet handed to the channel. */
+  public void discard() {
+    if (pending != null) {
+      pending.release();
+      pending = null;
+    }
+  }
+
+  private ByteBuf buffer() {
+    if (pending == null) {
+      pending = channel.alloc().ioBuffer(FIRST_BUFFER_BYTES);
+    }
+    return pending;
+  }
+
+  private void push() {
+    ByteBuf full = pending;
+    if (full != null) {
+      pending = null;
+      channel.write(full, channel.voidPromise());
+    }
+  }
+}

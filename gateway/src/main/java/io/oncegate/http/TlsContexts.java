@@ -1,0 +1,49 @@
+package io.oncegate.http;
+
+import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.oncegate.config.Config;
+import io.oncegate.config.Upstream;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+
+/** Builds TLS contexts from PEM files. */
+public final class TlsContexts {
+  private TlsContexts() {}
+
+  /** For reaching a provider, whose name is always checked. */
+  public static SslContext client(String upstream, Upstream.Tls tls) throws IOException {
+    return build("upstreams." + upstream + ".tls", () -> {
+      SslContextBuilder builder = SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS");
+      if (tls.ca() != null) {
+        builder.trustManager(tls.ca().toFile());
+      }
+      if (tls.cert() != null && tls.key() != null) {
+        builder.keyManager(tls.cert().toFile(), tls.key().toFile());
+      }
+      return builder.build();
+    });
+  }
+
+  /** For the proxy listeners. It is tried out, so that a reload cannot bring in half of a new pair. */
+  public static SslContext server(Config.Tls tls) throws IOException {
+    return build("tls", () -> {
+      SslContextBuilder builder = SslContextBuilder.forServer(tls.cert().toFile(), tls.key().toFile());
+      TlsPair.check(tls.cert(), tls.key());
+      if (tls.clientCa() != null) {
+        builder.trustManager(tls.clientCa().toFile()).clientAuth(ClientAuth.REQUIRE);
+      }
+      return builder.build();
+    });
+  }
+
+  private static SslContext build(String setting, Callable<SslContext> builder) throws IOException {
+    try {
+      return builder.call();
+    } catch (Exception e) {
+      throw new IOException(
+          setting + ": " + e.getMessage() + ". Certificates are PEM; a key is PEM in unencrypted PKCS#8, which `openssl pkey -in OLD -out NEW` writes.", e);
+    }
+  }
+}

@@ -1,0 +1,320 @@
+package io.oncegate.proxy;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http.DefaultHttpRequest;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
+import io.netty.util.concurrent.Future;
+import io.oncegate.core.Answer;
+import io.oncegate.core.IdempotencyStatus;
+import io.oncegate.core.Problem;
+import io.oncegate.http.MemoryBudget;
+import io.oncegate.http.MessageWriter;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One caller's connection. Its requests are served one at a time, so answers keep their order. */
+final class CallerConnection extends ChannelInboundHandlerAdapter {
+  /** The event that tells a connection to close as soon as it has no request. */
+  static final Object DRAIN = new Object();
+
+  private static final Logger LOG = LoggerFactory.getLogger(CallerConnection.class);
+
+  /** Up to this much of a refused body is read and dropped to keep the connection. */
+  private static final long MAX_SKIPPED_BYTES = 256 << 10;
+
+  /** A head takes this many times its size once it is parsed. */
+  private static final int HEAD_EXPANSION = 4;
+
+  private final Site site;
+  private final Channel channel;
+  private final @Nullable String ownPortOf;
+  private final boolean surplus;
+  private final RequestDecoder decoder = new RequestDecoder();
+  private final MessageWriter writer;
+  private final CallerClock clock;
+  private final MemoryBudget.Share headMemory;
+  private final Future<?> ticker;
+
+  /** Pipelined requests. Reading stops while there are any, so they fit in one read. */
+  private final Queue<HttpObject> ahead = new ArrayDeque<>(2);
+
+  private @Nullable Responder responder;
+  private Visit visit = Visit.ANSWERED;
+  private boolean receiving;
+  private boolean skippable;
+  private boolean closing;
+  private boolean advancing;
+
+  private CallerConnection(Site site, Channel channel, @Nullable String ownPortOf, boolean surplus) {
+    this.site = site;
+    this.channel = channel;
+    this.ownPortOf = ownPortOf;
+    this.surplus = surplus;
+    this.writer = new MessageWriter(channel);
+    this.clock = new CallerClock(site.limits);
+    this.headMemory = site.budget.share();
+    this.ticker = channel.eventLoop().scheduleWithFixedDelay(this::onTick, CallerClock.TICK_MILLIS, CallerClock.TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+  /** A {@code surplus} connection is over the limit, and stays only to be told so. */
+  static void install(Site site, Channel channel, @Nullable String ownPortOf, boolean surplus) {
+    CallerConnection connection = new CallerConnection(site, channel, ownPortOf, surplus);
+    channel.pipeline().addLast(connection.decoder, connection);
+  }
+
+  EventLoop loop() {
+    return channel.eventLoop();
+  }
+
+  boolean isWritable() {
+    return channel.isWritable();
+  }
+
+  /** Whether another request may follow the one that is being answered. */
+  boolean canGoOn() {
+    return !site.draining && (!receiving || skippable);
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    ahead.add((HttpObject) message);
+    advance();
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    visit.onReadComplete();
+    if (!closing && !headMemory.tryGrowTo((long) HEAD_EXPANSION * decoder.unfinishedHeadBytes()) && responder == null) {
+      refuseHeadless(Problem.OVERLOADED);
+    }
+    updateReading();
+  }
+
+  private void advance() {
+    if (advancing) {
+      return;
+    }
+    advancing = true;
+    try {
+      // A caller that does not read its answers gets no more of them.
+      while (!ahead.isEmpty() && (receiving || closing || (responder == null && channel.isWritable()))) {
+        HttpObject message = ahead.remove();
+        if (message instanceof HttpRequest request && !closing) {
+          onHead(request);
+        }
+        if (message instanceof HttpContent content) {
+          onContent(content);
+        }
+      }
+    } finally {
+      advancing = false;
+    }
+    updateReading();
+  }
+
+  private void onHead(HttpRequest request) {
+    Responder own = begin(request);
+    try {
+      Framing.check(request);
+      if (surplus) {
+        throw new Refusal(Problem.OVERLOADED, "It has too many connections.");
+      }
+      boolean expects = HttpUtil.is100ContinueExpected(request);
+      long length = Framing.length(request);
+      skippable = !expects && length >= 0 && length <= MAX_SKIPPED_BYTES;
+      visit = Reception.receive(site, ownPortOf, request, own);
+      if (expects) {
+        writer.text("HTTP/1.1 100 Continue\r\n\r\n").flush();
+      }
+    } catch (Refusal refusal) {
+      own.fail(refusal.failure());
+    }
+  }
+
+  private Responder begin(HttpRequest request) {
+    clock.restart();
+    receiving = true;
+    skippable = false;
+    responder = new Responder(site, this, writer, request);
+    return responder;
+  }
+
+  private void onContent(HttpContent content) {
+    if (content.decoderResult().isFailure() || !receiving) {
+      content.release();
+      skippable = false;
+      if (responder != null) {
+        responder.fail(unfinished(Answer.of(Problem.BAD_REQUEST, "Its body is not framed correctly.")));
+      }
+      return;
+    }
+    // A stream may be of any size, so only its pauses are limited.
+    if (responder != null && responder.isStreaming()) {
+      clock.restart();
+    }
+    visit.onContent(content.content());
+    if (content instanceof LastHttpContent) {
+      receiving = false;
+      takeVisit().onEnd();
+      if (closing) {
+        writer.whenWritten().addListener(ChannelFutureListener.CLOSE);
+      }
+    }
+  }
+
+  /** "Not sent" is untrue of a request that was streaming through. */
+  private Answer.Failure unfinished(Answer.Failure failure) {
+    return responder != null && responder.isStreaming()
+        ? new Answer.Failure(failure.problem(), "Its beginning had already been passed on.", IdempotencyStatus.UNPROTECTED, 0)
+        : failure;
+  }
+
+  void onResponded(boolean keepAlive) {
+    responder = null;
+    clock.restart();
+    headMemory.release();
+    takeVisit().onAbandoned();
+    if (!keepAlive || site.draining) {
+      closing = true;
+      writer.whenWritten().addListener(written -> closeGently());
+    }
+    advance();
+  }
+
+  /** Closing on unread input resets the connection, which can destroy the answer on its way. */
+  private void closeGently() {
+    if (!receiving) {
+      channel.close();
+    } else if (channel.pipeline().get(SslHandler.class) == null) {
+      ((DuplexChannel) channel).shutdownOutput();
+    }
+  }
+
+  /** Ends a response that cannot be finished. A reset, because a close could pass for its end. */
+  void cut() {
+    if (channel.isOpen()) {
+      channel.config().setOption(ChannelOption.SO_LINGER, 0);
+    }
+    channel.close();
+    onGone();
+  }
+
+  void updateReading() {
+    channel.config().setAutoRead(ahead.isEmpty() && visit.hasRoom());
+  }
+
+  private Visit takeVisit() {
+    Visit last = visit;
+    visit = Visit.ANSWERED;
+    return last;
+  }
+
+  private CallerClock.Phase phase() {
+    if (!channel.isWritable() || (closing && !receiving)) {
+      return CallerClock.Phase.SENDING;
+    }
+    if (closing || surplus) {
+      return CallerClock.Phase.CLOSING;
+    }
+    if (receiving) {
+      return visit.hasRoom() ? CallerClock.Phase.RECEIVING : CallerClock.Phase.SERVING;
+    }
+    if (responder != null) {
+      return CallerClock.Phase.SERVING;
+    }
+    return decoder.unfinishedHeadBytes() > 0 ? CallerClock.Phase.RECEIVING : CallerClock.Phase.IDLE;
+  }
+
+  private void onTick() {
+    CallerClock.Phase phase = phase();
+    if (!clock.tick(phase)) {
+      return;
+    }
+    if (phase == CallerClock.Phase.SENDING) {
+      cut();
+    } else if (phase == CallerClock.Phase.RECEIVING && responder != null) {
+      skippable = false;
+      responder.fail(unfinished(Answer.of(Problem.REQUEST_TIMEOUT)));
+    } else if (phase == CallerClock.Phase.RECEIVING && !receiving) {
+      refuseHeadless(Problem.REQUEST_TIMEOUT);
+    } else {
+      channel.close();
+    }
+  }
+
+  private void refuseHeadless(Problem problem) {
+    begin(new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.valueOf("-"), "/")).fail(Answer.of(problem));
+    decoder.discardTheRest();
+  }
+
+  @Override
+  public void channelWritabilityChanged(ChannelHandlerContext context) {
+    if (channel.isWritable()) {
+      clock.restart();
+      // Later, because this can be called from within a write.
+      loop().execute(this::onWritable);
+    }
+  }
+
+  private void onWritable() {
+    if (responder != null) {
+      responder.onWritable();
+    }
+    advance();
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (DRAIN.equals(event) && phase() == CallerClock.Phase.IDLE) {
+      closing = true;
+      writer.whenWritten().addListener(ChannelFutureListener.CLOSE);
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (!(cause instanceof IOException || cause instanceof DecoderException)) {
+      LOG.error("A caller's connection failed", cause);
+    }
+    channel.close();
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    onGone();
+  }
+
+  private void onGone() {
+    closing = true;
+    receiving = false;
+    ticker.cancel(false);
+    ahead.forEach(ReferenceCountUtil::release);
+    ahead.clear();
+    takeVisit().onAbandoned();
+    if (responder != null) {
+      responder.onHangUp();
+    }
+    headMemory.release();
+    writer.discard();
+  }
+}

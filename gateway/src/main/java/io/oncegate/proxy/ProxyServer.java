@@ -1,0 +1,126 @@
+package io.oncegate.proxy;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.handler.ssl.SslContext;
+import io.netty.util.NetUtil;
+import io.oncegate.config.Config;
+import io.oncegate.config.Upstream;
+import io.oncegate.core.Events;
+import io.oncegate.http.MemoryBudget;
+import io.oncegate.http.Transport;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The listeners that callers connect to. */
+public final class ProxyServer implements AutoCloseable {
+  /** Past the limit this many more connections get a clear refusal; the rest are just closed. */
+  private static final int MAX_SURPLUS_CONNECTIONS = 1_000;
+
+  private final Site site;
+  private final EventLoopGroup loops;
+  private final ChannelGroup connections;
+  private final ChannelGroup listeners;
+  private final Map<String, InetSocketAddress> ownAddresses = new HashMap<>();
+  private InetSocketAddress address;
+
+  private ProxyServer(Site site, EventLoopGroup loops, InetSocketAddress address) {
+    this.site = site;
+    this.loops = loops;
+    this.connections = new DefaultChannelGroup(loops.next(), true);
+    this.listeners = new DefaultChannelGroup(loops.next(), true);
+    this.address = address;
+  }
+
+  /** Returns once every port is open. */
+  public static ProxyServer start(Config config, EventLoopGroup loops, Routing routing, MemoryBudget budget, Events events) throws IOException {
+    ProxyServer server = new ProxyServer(new Site(config.server(), budget, events, routing), loops, config.listen());
+    try {
+      server.address = server.listen(config.listen(), null);
+      for (Upstream upstream : config.upstreams()) {
+        if (upstream.listen() != null) {
+          server.ownAddresses.put(upstream.name(), server.listen(upstream.listen(), upstream.name()));
+        }
+      }
+    } catch (IOException e) {
+      server.close();
+      throw e;
+    }
+    return server;
+  }
+
+  public InetSocketAddress address() {
+    return address;
+  }
+
+  /** The addresses of the upstreams that have a port of their own. */
+  public Map<String, InetSocketAddress> ownAddresses() {
+    return Map.copyOf(ownAddresses);
+  }
+
+  public int connections() {
+    return site.connections.get();
+  }
+
+  /** Requests that have begun finish as they were routed. */
+  public void route(Routing routing) {
+    site.routing = routing;
+  }
+
+  /** Accepts no more connections, and closes each one once its request is answered. */
+  public void drain() {
+    site.draining = true;
+    listeners.close().awaitUninterruptibly();
+    connections.forEach(channel -> channel.pipeline().fireUserEventTriggered(CallerConnection.DRAIN));
+  }
+
+  @Override
+  public void close() {
+    listeners.close().awaitUninterruptibly();
+    connections.close().awaitUninterruptibly();
+  }
+
+  private InetSocketAddress listen(InetSocketAddress wanted, @Nullable String ownPortOf) throws IOException {
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loops)
+            .channel(Transport.serverChannel())
+            .childHandler(new ChannelInitializer<>() {
+              @Override
+              protected void initChannel(Channel channel) {
+                accept(channel, ownPortOf);
+              }
+            })
+            .bind(wanted)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      String setting = ownPortOf == null ? "listen" : "upstreams." + ownPortOf + ".listen";
+      throw new IOException("Cannot listen on " + NetUtil.toSocketAddressString(wanted) + " (" + setting + "): " + bound.cause().getMessage(), bound.cause());
+    }
+    listeners.add(bound.channel());
+    return (InetSocketAddress) bound.channel().localAddress();
+  }
+
+  private void accept(Channel channel, @Nullable String ownPortOf) {
+    int surplus = site.connections.incrementAndGet() - site.limits.maxConnections();
+    channel.closeFuture().addListener(unused -> site.connections.decrementAndGet());
+    connections.add(channel);
+    if (surplus > MAX_SURPLUS_CONNECTIONS || site.draining) {
+      channel.close();
+      return;
+    }
+    SslContext tls = site.routing.tls();
+    if (tls != null) {
+      channel.pipeline().addLast(tls.newHandler(channel.alloc()));
+    }
+    CallerConnection.install(site, channel, ownPortOf, surplus > 0);
+  }
+}

@@ -1,0 +1,271 @@
+package io.oncegate.proxy;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.oncegate.config.ErrorStyle;
+import io.oncegate.config.Route;
+import io.oncegate.core.Answer;
+import io.oncegate.core.Headers;
+import io.oncegate.core.IdempotencyStatus;
+import io.oncegate.core.Outcome;
+import io.oncegate.core.Problem;
+import io.oncegate.core.Response;
+import io.oncegate.core.Subject;
+import io.oncegate.http.MemoryBudget;
+import io.oncegate.http.MessageWriter;
+import io.oncegate.http.Problems;
+import io.oncegate.http.ResponseSink;
+import io.oncegate.upstream.OverflowBody;
+import java.util.List;
+import java.util.concurrent.Flow;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the response to one request, whole or streamed, and reports it once. */
+final class Responder implements ResponseSink {
+  private static final String STATUS = "Idempotency-Status";
+  private static final String REPLAYED = "Idempotent-Replayed";
+  private static final String KEY = "Idempotency-Key";
+  private static final List<String> STATUS_LINES =
+      IntStream.range(0, 1000).mapToObj(code -> "HTTP/1.1 " + HttpResponseStatus.valueOf(code) + "\r\n").toList();
+
+  private final Site site;
+  private final CallerConnection connection;
+  private final MessageWriter writer;
+  private final Logbook log;
+  private final boolean asksHead;
+  private final boolean oldCaller;
+  private boolean keepAlive;
+  private @Nullable IdempotencyStatus status = IdempotencyStatus.UNPROTECTED;
+  private boolean fromRecord;
+  private @Nullable String generatedKey;
+  private @Nullable Flow flow;
+  private @Nullable Runnable whenDone;
+  private @Nullable Consumer<@Nullable Response> whenBegun;
+  private boolean streaming;
+  private boolean begun;
+  private boolean hasBody;
+  private boolean done;
+
+  Responder(Site site, CallerConnection connection, MessageWriter writer, HttpRequest request) {
+    this.site = site;
+    this.connection = connection;
+    this.writer = writer;
+    this.log = new Logbook(request);
+    this.asksHead = request.method().equals(HttpMethod.HEAD);
+    this.oldCaller = request.protocolVersion().equals(HttpVersion.HTTP_1_0);
+    this.keepAlive = HttpUtil.isKeepAlive(request);
+  }
+
+  EventLoop loop() {
+    return connection.loop();
+  }
+
+  long startedAtNanos() {
+    return log.startedAtNanos;
+  }
+
+  boolean isDone() {
+    return done;
+  }
+
+  boolean isStreaming() {
+    return streaming;
+  }
+
+  void setPath(String path) {
+    log.path = path;
+  }
+
+  void setRoute(String upstream, Route route) {
+    log.upstream = upstream;
+    log.route = route;
+  }
+
+  void setKey(Subject subject, @Nullable String generated) {
+    log.subject = subject;
+    generatedKey = generated;
+  }
+
+  void onStreaming() {
+    streaming = true;
+  }
+
+  void onRoomForBody() {
+    connection.updateReading();
+  }
+
+  void whenDone(Runnable task) {
+    whenDone = task;
+  }
+
+  /** The listener gets the head of a streamed response, or null if the request was not sent. */
+  void whenBegun(Consumer<@Nullable Response> listener) {
+    whenBegun = listener;
+  }
+
+  /** An exchange's answer. It is reported even if the caller has left, since the record has it. */
+  void answer(Answer answer, boolean duplicatePrevented) {
+    log.outcome = answer.label();
+    log.duplicatePrevented = duplicatePrevented;
+    Outcome.Overflow overflow = answer instanceof Answer.Relay relay ? relay.overflow() : null;
+    if (done) {
+      site.events.onServed(log.close());
+      if (overflow != null) {
+        overflow.discard();
+      }
+    } else if (answer instanceof Answer.Relay relay) {
+      status = relay.status();
+      fromRecord = relay.fromRecord();
+      if (overflow instanceof OverflowBody body) {
+        streaming = true;
+        body.relay(relay.response(), this);
+      } else {
+        send(relay.response());
+      }
+    } else {
+      fail((Answer.Failure) answer);
+    }
+  }
+
+  @Override
+  public void fail(Answer.Failure failure) {
+    if (done) {
+      return;
+    }
+    log.outcome = failure.label();
+    if (begun) {
+      writer.flush();
+      connection.cut();
+      return;
+    }
+    if (whenBegun != null && failure.problem() == Problem.UPSTREAM_UNREACHABLE) {
+      whenBegun.accept(null);
+    }
+    whenBegun = null;
+    Route route = log.route;
+    Problem problem = failure.problem();
+    status = failure.status();
+    int code = route != null && problem == Problem.IN_FLIGHT ? route.inFlightStatus() : problem.status();
+    send(Problems.render(failure, code, route == null ? ErrorStyle.PLAIN : route.errors()));
+  }
+
+  private void send(Response response) {
+    int size = response.body().size();
+    begin(response.status(), response.headers(), size == 0 && (asksHead || response.status() == 304) ? -1 : size);
+    if (hasBody) {
+      writer.body(response.body());
+    }
+    // A slow caller keeps the body in memory for as long as it takes to read it.
+    if (size > MessageWriter.MAX_COPIED_BYTES) {
+      MemoryBudget.Share memory = site.budget.share();
+      memory.growTo(size);
+      writer.whenWritten().addListener(unused -> memory.release());
+    }
+    end();
+  }
+
+  @Override
+  public void watch(Flow producer) {
+    flow = producer;
+    if (done) {
+      producer.cancel();
+    }
+  }
+
+  @Override
+  public void begin(int code, Headers headers, long length) {
+    begun = true;
+    log.status = code;
+    hasBody = !asksHead && code != 204 && code != 304;
+    keepAlive &= connection.canGoOn() && !(oldCaller && hasBody && length < 0);
+    if (whenBegun != null) {
+      whenBegun.accept(Response.oversized(code, headers));
+    }
+    writer.text(STATUS_LINES.get(code));
+    writeHeaders(headers);
+    writer.endHead(code == 204 ? MessageWriter.UNFRAMED : length >= 0 ? length : hasBody && !oldCaller ? MessageWriter.CHUNKED : MessageWriter.UNFRAMED);
+  }
+
+  private void writeHeaders(Headers headers) {
+    for (Headers.Field field : headers.fields()) {
+      if (!(field.is(STATUS) || (fromRecord && field.is(REPLAYED)) || (generatedKey != null && field.is(KEY)))) {
+        writer.header(field.name(), field.value());
+      }
+    }
+    if (status != null) {
+      writer.header(STATUS, status.label());
+    }
+    if (fromRecord) {
+      writer.header(REPLAYED, "true");
+    }
+    if (generatedKey != null) {
+      writer.header(KEY, generatedKey);
+    }
+    if (!keepAlive || oldCaller) {
+      writer.header("Connection", keepAlive ? "keep-alive" : "close");
+    }
+  }
+
+  @Override
+  public void content(ByteBuf content) {
+    if (done || !hasBody) {
+      content.release();
+    } else {
+      writer.content(content);
+    }
+  }
+
+  @Override
+  public void flush() {
+    if (!done) {
+      writer.flush();
+    }
+  }
+
+  @Override
+  public boolean isWritable() {
+    return connection.isWritable();
+  }
+
+  @Override
+  public void end() {
+    if (!done) {
+      finish(true);
+      writer.end();
+      connection.onResponded(keepAlive);
+    }
+  }
+
+  void onWritable() {
+    if (flow != null && !done) {
+      flow.resume();
+    }
+  }
+
+  void onHangUp() {
+    if (!done) {
+      // An exchange will still answer, and a request that never came whole was not served.
+      finish(streaming || begun);
+      if (flow != null) {
+        flow.cancel();
+      }
+    }
+  }
+
+  private void finish(boolean report) {
+    done = true;
+    if (report) {
+      site.events.onServed(log.close());
+    }
+    if (whenDone != null) {
+      whenDone.run();
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package io.oncegate.proxy;
+
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.ssl.SslContext;
+import io.oncegate.config.Route;
+import io.oncegate.config.RouteMatch;
+import io.oncegate.config.Upstream;
+import io.oncegate.core.Problem;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Everything about the proxy that a reload replaces, at once. */
+public final class Routing {
+  private final Map<String, Destination> byName = new HashMap<>();
+  private final Map<String, Destination> byHost = new HashMap<>();
+  private final @Nullable SslContext tls;
+
+  /** Where a request goes; {@code target} is relative to the upstream's URL. */
+  record Way(Destination destination, Target target, RouteMatch match) {}
+
+  public Routing(List<Destination> destinations, @Nullable SslContext tls) {
+    this.tls = tls;
+    for (Destination destination : destinations) {
+      byName.put(destination.upstream().name(), destination);
+      destination.upstream().hosts().forEach(host -> byHost.put(host, destination));
+    }
+  }
+
+  @Nullable SslContext tls() {
+    return tls;
+  }
+
+  /** {@code ownPortOf} names the upstream whose own port the request came to, if any. */
+  Way find(@Nullable String ownPortOf, HttpRequest request, Target target) throws Refusal {
+    Destination unprefixed = ownPortOf != null ? byName.get(ownPortOf) : byHost(request, target);
+    if (unprefixed != null) {
+      return way(unprefixed, request, target);
+    }
+    Destination prefixed = target.segments().isEmpty() ? null : byName.get(target.segments().get(0));
+    if (prefixed == null) {
+      throw new Refusal(Problem.NO_ROUTE, "");
+    }
+    return way(prefixed, request, target.belowPrefix());
+  }
+
+  private @Nullable Destination byHost(HttpRequest request, Target target) throws Refusal {
+    if (byHost.isEmpty()) {
+      return null;
+    }
+    String host = Framing.host(request, target).toLowerCase(Locale.ROOT);
+    int colon = host.lastIndexOf(':');
+    String name = colon > host.lastIndexOf(']') ? host.substring(0, colon) : host;
+    return byHost.get(name.endsWith(".") ? name.substring(0, name.length() - 1) : name);
+  }
+
+  private static Way way(Destination destination, HttpRequest request, Target target) throws Refusal {
+    Upstream upstream = destination.upstream();
+    RouteMatch match = upstream.route(request.method().name(), target.segments());
+    List<String> split = target.segmentsIfSplit();
+    if (!split.equals(target.segments())) {
+      Route other = upstream.route(request.method().name(), split).route();
+      if (!other.name().equals(match.route().name()) && !other.name().equals(Route.DEFAULT_NAME)) {
+        throw Refusal.badRequest("An encoded slash makes its path fit two routes.");
+      }
+    }
+    return new Way(destination, target, match);
+  }
+}

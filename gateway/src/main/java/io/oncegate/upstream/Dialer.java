@@ -1,0 +1,168 @@
+package io.oncegate.upstream;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.channel.EventLoop;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.resolver.AddressResolverGroup;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
+import io.oncegate.http.Transport;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections to one provider from one loop: DNS, TCP, the egress proxy and TLS. */
+final class Dialer {
+  private final EventLoop loop;
+  private final AddressResolverGroup<InetSocketAddress> resolvers;
+  private final InetSocketAddress provider;
+  private final @Nullable URI proxy;
+  private final @Nullable SslContext tls;
+
+  Dialer(EventLoop loop, AddressResolverGroup<InetSocketAddress> resolvers, URI url, @Nullable URI proxy, @Nullable SslContext tls) {
+    this.loop = loop;
+    this.resolvers = resolvers;
+    this.provider = address(url);
+    this.proxy = proxy;
+    this.tls = tls;
+  }
+
+  /** Succeeds with a channel that is ready for a request's first byte, or fails by the deadline. */
+  Future<Channel> dial(long deadlineNanos) {
+    Promise<Channel> ready = loop.newPromise();
+    Future<?> timer = loop.schedule(() -> ready.tryFailure(new ConnectTimeoutException()), deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    ready.addListener(unused -> timer.cancel(false));
+    InetSocketAddress first = proxy == null ? provider : address(proxy);
+    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(first.getHostString());
+    Future<List<InetSocketAddress>> resolved =
+        literal != null ? loop.newSucceededFuture(List.of(new InetSocketAddress(literal, first.getPort()))) : resolvers.getResolver(loop).resolveAll(first);
+    resolved.addListener(unused -> {
+      if (resolved.isSuccess()) {
+        connect(resolved.getNow(), deadlineNanos, ready);
+      } else {
+        ready.tryFailure(resolved.cause());
+      }
+    });
+    return ready;
+  }
+
+  /** A few words for an operator. An exception's own text can hold addresses and is not passed on. */
+  static String describe(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof CertificateException) {
+        return "the provider's TLS certificate is not trusted or is for another name";
+      }
+    }
+    if (failure instanceof UnknownHostException) {
+      return "the host name did not resolve";
+    }
+    if (failure instanceof ConnectTimeoutException) {
+      return "connecting timed out";
+    }
+    if (failure instanceof Tunnel.Refused) {
+      return "the egress proxy did not open a tunnel";
+    }
+    return failure instanceof SSLException ? "the TLS handshake failed" : "the connection was refused";
+  }
+
+  /** Each address gets its share of the time, so that one which is silent cannot hide the rest. */
+  private void connect(List<InetSocketAddress> addresses, long deadlineNanos, Promise<Channel> ready) {
+    if (ready.isDone()) {
+      return;
+    }
+    long shareMillis = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime()) / addresses.size();
+    ChannelFuture connected =
+        new Bootstrap()
+            .group(loop)
+            .channel(Transport.socketChannel())
+            .disableResolver()
+            .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Math.max(1, Math.min(shareMillis, Integer.MAX_VALUE)))
+            .handler(new QuietUntilReady(ready))
+            .connect(addresses.get(0));
+    connected.addListener(unused -> {
+      if (connected.isSuccess()) {
+        shakeHands(connected.channel(), ready);
+      } else if (addresses.size() > 1) {
+        connect(addresses.subList(1, addresses.size()), deadlineNanos, ready);
+      } else {
+        ready.tryFailure(connected.cause());
+      }
+    });
+  }
+
+  private void shakeHands(Channel channel, Promise<Channel> ready) {
+    ready.addListener(unused -> {
+      if (!ready.isSuccess()) {
+        channel.close();
+      }
+    });
+    if (proxy == null) {
+      secure(channel, ready);
+    } else {
+      Tunnel.open(channel, proxy, provider, ready, () -> secure(channel, ready));
+    }
+  }
+
+  private void secure(Channel channel, Promise<Channel> ready) {
+    if (tls == null) {
+      ready.trySuccess(channel);
+      return;
+    }
+    String host = provider.getHostString();
+    SslHandler handler = tls.newHandler(channel.alloc(), host, provider.getPort());
+    handler.setHandshakeTimeoutMillis(0);
+    // The JDK sends no server name by itself for a host without a dot.
+    if (NetUtil.createInetAddressFromIpAddressString(host) == null) {
+      SSLParameters parameters = handler.engine().getSSLParameters();
+      parameters.setServerNames(List.of(new SNIHostName(host.replaceFirst("\\.$", ""))));
+      handler.engine().setSSLParameters(parameters);
+    }
+    channel.pipeline().addFirst(handler);
+    handler.handshakeFuture().addListener(done -> {
+      if (done.isSuccess()) {
+        ready.trySuccess(channel);
+      } else {
+        ready.tryFailure(done.cause());
+      }
+    });
+  }
+
+  private static InetSocketAddress address(URI url) {
+    int port = url.getPort() > 0 ? url.getPort() : url.getScheme().equals("https") ? 443 : 80;
+    return InetSocketAddress.createUnresolved(url.getHost().replaceAll("[\\[\\]]", ""), port);
+  }
+
+  /** Until the channel has an owner, its errors belong to the dial. */
+  private static final class QuietUntilReady extends ChannelInboundHandlerAdapter {
+    private final Promise<Channel> ready;
+
+    QuietUntilReady(Promise<Channel> ready) {
+      this.ready = ready;
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      if (ready.isSuccess()) {
+        context.fireExceptionCaught(cause);
+      } else {
+        ready.tryFailure(cause);
+      }
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package io.oncegate.upstream;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.oncegate.core.Answer;
+import io.oncegate.core.IdempotencyStatus;
+import io.oncegate.core.Policy;
+import io.oncegate.core.Problem;
+import io.oncegate.core.Request;
+import io.oncegate.http.ResponseSink;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** An unprotected request, streamed to the provider no faster than the provider reads it. */
+public final class StreamedCall implements Pool.Taker, ResponseSink.Flow {
+  private static final int MAX_EARLY_BYTES = 32 << 10;
+
+  private final ProviderLink link;
+  private final Request head;
+  private final long length;
+  private final Policy.Timeouts timeouts;
+  private final ResponseSink sink;
+  private final Runnable onWritable;
+
+  /** What came before there was a connection. */
+  private final Queue<ByteBuf> early = new ArrayDeque<>(2);
+
+  private long earlyBytes;
+  private @Nullable ProviderConnection connection;
+  private @Nullable ResponseRelay relay;
+  private boolean ended;
+  private boolean cancelled;
+
+  StreamedCall(ProviderLink link, Request head, long length, Policy.Timeouts timeouts, ResponseSink sink, Runnable onWritable) {
+    this.link = link;
+    this.head = head;
+    this.length = length;
+    this.timeouts = timeouts;
+    this.sink = sink;
+    this.onWritable = onWritable;
+  }
+
+  /** Takes the buffer over. */
+  public void content(ByteBuf content) {
+    ProviderConnection open = open();
+    if (open != null) {
+      open.writer().content(content);
+    } else if (relay == null && !cancelled) {
+      earlyBytes += content.readableBytes();
+      early.add(content);
+    } else {
+      content.release();
+    }
+  }
+
+  public void flush() {
+    ProviderConnection open = open();
+    if (open != null) {
+      requireNonNull(relay).onActivity();
+      open.writer().flush();
+    }
+  }
+
+  public void end() {
+    ended = true;
+    ProviderConnection open = open();
+    if (open != null) {
+      open.endRequest();
+    }
+  }
+
+  public boolean isWritable() {
+    ProviderConnection open = open();
+    return open != null ? open.isWritable() : earlyBytes < MAX_EARLY_BYTES;
+  }
+
+  @Override
+  public void onConnection(ProviderConnection fresh) {
+    if (cancelled) {
+      fresh.close();
+      return;
+    }
+    connection = fresh;
+    relay = new ResponseRelay(link.loop, fresh, sink, timeouts.responseMillis(), timeouts.lateMillis()) {
+      @Override
+      public void onWritable() {
+        onActivity();
+        onWritable.run();
+      }
+    };
+    link.heads.write(fresh.begin(head.method(), relay), head, length, false);
+    boolean waited = !early.isEmpty();
+    while (!early.isEmpty()) {
+      content(early.remove());
+    }
+    earlyBytes = 0;
+    if (ended) {
+      end();
+    } else if (waited) {
+      flush();
+      onWritable.run();
+    }
+  }
+
+  @Override
+  public void onNoConnection(String cause) {
+    cancel();
+    sink.fail(new Answer.Failure(Problem.UPSTREAM_UNREACHABLE, "Cause: " + cause + ".", IdempotencyStatus.UNPROTECTED, 0));
+  }
+
+  @Override
+  public void resume() {
+    if (relay != null) {
+      relay.resume();
+    }
+  }
+
+  @Override
+  public void cancel() {
+    cancelled = true;
+    early.forEach(ByteBuf::release);
+    early.clear();
+    if (relay != null) {
+      relay.cancel();
+    }
+  }
+
+  private @Nullable ProviderConnection open() {
+    return relay == null || relay.isDone() ? null : connection;
+  }
+}

@@ -1,0 +1,83 @@
+package io.oncegate.scenario;
+
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import io.oncegate.testing.FakeResponse;
+import java.util.List;
+import io.oncegate.testing.Script;
+import org.junit.jupiter.api.Test;
+import io.oncegate.testing.TestGateway;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.stripe.StripeClient;
+import com.stripe.exception.StripeException;
+import com.stripe.exception.ApiConnectionException;
+import com.stripe.model.Charge;
+import com.stripe.net.HttpURLConnectionClient;
+import com.stripe.net.StripeRequest;
+import com.stripe.net.StripeResponse;
+import com.stripe.param.ChargeCreateParams;
+import java.net.SocketTimeoutException;
+
+/** The official SDK, with its retries on, in front of a ledger that does not deduplicate. */
+class StripeSdkTest extends Scenario {
+  private static final ChargeCreateParams CHARGE =
+      ChargeCreateParams.builder().setAmount(12_000L).setCurrency("bdt").setSource("tok_visa").build();
+
+  private final TestGateway gateway = gateway("upstreams: {stripe: {url: \"$provider\"}}");
+  private final List<Throwable> failures = new ArrayList<>();
+
+  @BeforeEach
+  void chargeForEveryRequest() {
+    failures.clear();
+    provider.behaveAs(
+        (request, effect) ->
+            FakeResponse.json(200, "{\"object\":\"charge\",\"id\":\"ch_" + effect.getAsInt() + "\"}"));
+  }
+
+  @Test
+  void aFirstAttemptThatTimesOutMakesOneCharge() throws StripeException {
+    provider.next(Script.actThenStall(gate));
+
+    Charge charge = sdk(gateway.proxyUrl() + "/stripe").v1().charges().create(CHARGE);
+
+    assertThat(failures).isNotEmpty().hasOnlyElementsOfType(SocketTimeoutException.class);
+    assertThat(charge.getId()).isEqualTo("ch_1");
+    assertThat(charge.getLastResponse().headers().firstValue("Idempotent-Replayed")).hasValue("true");
+    assertLedger(1, 1);
+  }
+
+  @Test
+  void withoutTheGatewayTheSameTimeoutChargesAgain() throws StripeException {
+    provider.next(Script.actThenStall(gate));
+
+    sdk(provider.url()).v1().charges().create(CHARGE);
+
+    assertThat(provider.effects()).hasSizeGreaterThan(1);
+  }
+
+  /** The provider answers only once the SDK has given up on an attempt. */
+  private StripeClient sdk(String base) {
+    var watched =
+        new HttpURLConnectionClient() {
+          @Override
+          public StripeResponse request(StripeRequest request) throws ApiConnectionException {
+            try {
+              return super.request(request);
+            } catch (ApiConnectionException e) {
+              failures.add(e.getCause());
+              provider.awaitEffects(1);
+              gate.open();
+              throw e;
+            }
+          }
+        };
+    return StripeClient.builder()
+        .setApiKey("sk_test_local")
+        .setApiBase(base)
+        .setHttpClient(watched)
+        .setReadTimeout(500)
+        .setMaxNetworkRetries(5)
+        .build();
+  }
+}

@@ -1,0 +1,97 @@
+package io.oncegate.scenario;
+
+import org.junit.jupiter.api.BeforeEach;
+import io.oncegate.testing.Certificates;
+import io.oncegate.testing.FakeProvider;
+import java.util.List;
+import io.oncegate.testing.Message;
+import java.nio.file.Path;
+import java.util.Random;
+import io.oncegate.testing.RawClient;
+import io.oncegate.testing.Script;
+import org.junit.jupiter.api.Test;
+import io.oncegate.testing.TestGateway;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertProblem;
+import org.junit.jupiter.api.io.TempDir;
+/** Providers behind TLS. */
+class TlsProviderTest {
+  private static final String YAML =
+      """
+      upstreams:
+        bank:
+          url: %s
+          tls: {ca: "%s"%s}
+          routes:
+            - {match: POST /resent, on_unknown: resend, provider_window: 24h}
+      """;
+
+  private Certificates certificates;
+
+  @BeforeEach
+  void createAuthority(@TempDir Path folder) {
+    certificates = new Certificates(folder);
+  }
+
+  @Test
+  void aTrustedCertificateForAnotherNameGetsNoRequest() {
+    try (var provider = FakeProvider.startTls(certificates.server("other.example").context());
+        var gateway = gatewayFor(provider, "")) {
+      assertProblem(gateway.post("/bank/payments", "k", "{}"), 502, "upstream_unreachable");
+      assertThat(provider.acceptedConnections()).isPositive();
+      assertThat(provider.calls()).isEmpty();
+      assertThat(gateway.unknownKeys("bank")).isEmpty();
+    }
+  }
+
+  @Test
+  void theProviderSeesItsNameAndTheClientCertificate() {
+    Certificates.Issued shop = certificates.client("shop");
+    String identity = ", cert: \"" + shop.cert() + "\", key: \"" + shop.key() + "\"";
+    try (var provider = FakeProvider.startMutualTls(certificates.server("localhost").context());
+        var gateway = gatewayFor(provider, identity)) {
+      assertAnswer(gateway.post("/bank/payments", "k", "{}"), 201, "stored");
+      assertThat(provider.handshakes()).containsExactly(new FakeProvider.Handshake("localhost", "CN=shop"));
+    }
+  }
+
+  @Test
+  void theResendOfALargeRequestIsByteIdentical() {
+    var body = new byte[64 * 1024];
+    new Random(1).nextBytes(body);
+    try (var provider = FakeProvider.startTls(certificates.loopbackServer().context());
+        var gateway = gatewayFor(provider, "");
+        var caller = RawClient.connect(gateway.proxyAddress())) {
+      provider.next(Script.drop());
+
+      assertAnswer(caller.request("POST", "/bank/resent", body, "Idempotency-Key: k").read(), 201, "recovered");
+
+      List<Message> calls = provider.calls();
+      assertThat(calls).hasSize(2).allSatisfy(call -> assertThat(call.body()).isEqualTo(body));
+      assertThat(calls.get(1).head()).isEqualTo(calls.get(0).head());
+    }
+  }
+
+  @Test
+  void aBodyThatEndsAtTheCloseIsWholeOnlyWithCloseNotify() {
+    try (var provider = FakeProvider.startTls(certificates.loopbackServer().context());
+        var gateway = gatewayFor(provider, "")) {
+      provider.next(
+          Script.closeDelimited(),
+          turn -> {
+            turn.write(turn.act().closeDelimited());
+            turn.cut();
+          });
+
+      assertAnswer(gateway.post("/bank/payments", "closed", "{}"), 201, "stored");
+      assertProblem(gateway.post("/bank/payments", "cut", "{}"), 504, "outcome_unknown");
+      assertThat(provider.calls()).hasSize(2);
+    }
+  }
+
+  private TestGateway gatewayFor(FakeProvider provider, String moreTls) {
+    return TestGateway.start(YAML.formatted(provider.url(), certificates.ca(), moreTls));
+  }
+}

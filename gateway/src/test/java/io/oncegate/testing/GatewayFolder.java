@@ -1,0 +1,63 @@
+package io.oncegate.testing;
+
+import java.util.Comparator;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.Map;
+import java.nio.file.Path;
+import java.io.UncheckedIOException;
+
+import java.util.stream.Stream;
+
+/** A temporary folder with a gateway's configuration file, and its embedded store if it has one. */
+final class GatewayFolder implements AutoCloseable {
+  private static final Map<String, String> SECTIONS =
+      Map.of(
+          "listen:", " 127.0.0.1:0",
+          "admin:", " {listen: \"127.0.0.1:0\"}",
+          "store:", " {path: data}");
+
+  private final Path path;
+  private final String yaml;
+
+  /** Adds ephemeral ports and a store of its own, where the YAML names none. */
+  GatewayFolder(String partialYaml) {
+    var whole = new StringBuilder(partialYaml).append('\n');
+    SECTIONS.forEach(
+        (name, value) -> {
+          if (partialYaml.lines().noneMatch(line -> line.startsWith(name))) {
+            whole.append(name).append(value).append('\n');
+          }
+        });
+    yaml = whole.toString();
+    try {
+      path = Files.createTempDirectory("oncegate-test");
+      Files.writeString(configFile(), yaml);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Path path() {
+    return path;
+  }
+
+  Path configFile() {
+    return path.resolve("oncegate.yaml");
+  }
+
+  String yaml() {
+    return yaml;
+  }
+
+  @Override
+  public void close() {
+    try (Stream<Path> files = Files.walk(path)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

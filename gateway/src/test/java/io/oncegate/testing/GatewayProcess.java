@@ -1,0 +1,143 @@
+package io.oncegate.testing;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static org.awaitility.Awaitility.await;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A gateway in a JVM of its own, so that it can be killed, paused and restarted. */
+public final class GatewayProcess implements RunningGateway {
+  private static final Pattern READY =
+      Pattern.compile("listening on http://[^ ]+:(\\d+), admin on http://[^ ]+:(\\d+)\\s");
+  private static final Duration START_LIMIT = Duration.ofMinutes(2);
+
+  private final GatewayFolder folder;
+  private Process process;
+  private volatile InetSocketAddress proxyAddress;
+  private volatile InetSocketAddress adminAddress;
+
+  /** Listeners default to ephemeral ports, and the store to an embedded one. */
+  public static GatewayProcess start(String yaml) {
+    var gateway = new GatewayProcess(new GatewayFolder(yaml));
+    gateway.restart();
+    return gateway;
+  }
+
+  private GatewayProcess(GatewayFolder folder) {
+    this.folder = folder;
+  }
+
+  @Override
+  public InetSocketAddress proxyAddress() {
+    return proxyAddress;
+  }
+
+  @Override
+  public InetSocketAddress adminAddress() {
+    return adminAddress;
+  }
+
+  /** Starts again on the same store, and returns once it listens, on new ports. */
+  public void restart() {
+    process = launch();
+    try {
+      await().atMost(START_LIMIT).until(() -> !process.isAlive() || READY.matcher(output()).find());
+      Matcher ready = READY.matcher(output());
+      assertThat(ready.find()).as("the gateway started; it printed:%n%s", output()).isTrue();
+      proxyAddress = new InetSocketAddress("127.0.0.1", Integer.parseInt(ready.group(1)));
+      adminAddress = new InetSocketAddress("127.0.0.1", Integer.parseInt(ready.group(2)));
+    } catch (RuntimeException | AssertionError e) {
+      kill();
+      throw e;
+    }
+  }
+
+  /** SIGKILL. Returns once the process is gone. */
+  public void kill() {
+    process.destroyForcibly();
+    awaitExit();
+  }
+
+  /** SIGTERM. Returns at once. */
+  public void terminate() {
+    process.destroy();
+  }
+
+  public void pause() {
+    signal("STOP");
+  }
+
+  public void resume() {
+    signal("CONT");
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public int awaitExit() {
+    await().until(() -> !process.isAlive());
+    return process.exitValue();
+  }
+
+  /** Standard output and error since the last start. */
+  public String output() {
+    try {
+      return new String(Files.readAllBytes(log()), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    kill();
+    folder.close();
+  }
+
+  private Process launch() {
+    try {
+      return new ProcessBuilder(
+              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+              "-Xmx192m",
+              "-XX:+UseSerialGC",
+              "-XX:TieredStopAtLevel=1",
+              // A killed JVM cannot delete the native libraries that it unpacked.
+              "-Djava.io.tmpdir=" + folder.path(),
+              "-cp",
+              System.getProperty("java.class.path"),
+              "io.oncegate.cli.Main",
+              "run",
+              "-c",
+              folder.configFile().toString())
+          .directory(folder.path().toFile())
+          .redirectErrorStream(true)
+          .redirectOutput(log().toFile())
+          .start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path log() {
+    return folder.path().resolve("output.log");
+  }
+
+  private void signal(String name) {
+    try {
+      Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
+      assertThat(kill.onExit().join().exitValue()).as("kill -%s", name).isZero();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

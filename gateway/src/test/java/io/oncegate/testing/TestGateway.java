@@ -1,0 +1,63 @@
+package io.oncegate.testing;
+
+import java.net.InetSocketAddress;
+import java.util.Map;
+
+import static org.awaitility.Awaitility.await;
+
+import io.oncegate.app.Gateway;
+import io.oncegate.config.ConfigLoader;
+
+/** The whole gateway in this JVM, built from YAML as a user would write it. */
+public final class TestGateway implements RunningGateway {
+  private final GatewayFolder folder;
+  private final Gateway gateway;
+  private boolean closed;
+
+  /** Listeners default to ephemeral ports, and the store to an embedded one. */
+  public static TestGateway start(String yaml) {
+    var folder = new GatewayFolder(yaml);
+    try {
+      var config = ConfigLoader.parse(folder.yaml(), "oncegate.yaml", folder.path(), Map.of());
+      return new TestGateway(folder, Gateway.start(config));
+    } catch (Exception e) {
+      folder.close();
+      throw new IllegalStateException("the gateway did not start: " + e.getMessage(), e);
+    }
+  }
+
+  private TestGateway(GatewayFolder folder, Gateway gateway) {
+    this.folder = folder;
+    this.gateway = gateway;
+  }
+
+  @Override
+  public InetSocketAddress proxyAddress() {
+    return gateway.proxyAddress();
+  }
+
+  /** The upstream's own port. */
+  public InetSocketAddress proxyAddress(String upstream) {
+    return gateway.proxyAddress(upstream);
+  }
+
+  @Override
+  public InetSocketAddress adminAddress() {
+    return gateway.adminAddress();
+  }
+
+  /** Waits until no exchange, waiter or reserved memory is left. */
+  public void awaitIdle() {
+    await("an idle gateway").until(gateway::isIdle);
+  }
+
+  /** Drains, stops, and deletes the embedded store. */
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      gateway.close();
+      folder.close();
+    }
+  }
+}
