@@ -30,7 +30,9 @@ final class Destinations {
   private final Backend backend;
   private final Events events;
 
-  /** An upstream keeps its breaker and its counts for as long as a reload leaves its limits alone. */
+  /**
+   * An upstream keeps its breaker and its counts for as long as a reload leaves its limits alone.
+   */
   private final Map<Limits, Admission> admissions = new ConcurrentHashMap<>();
 
   Destinations(Providers providers, Backend backend, Events events) {
@@ -44,7 +46,8 @@ final class Destinations {
     for (Upstream upstream : config.upstreams()) {
       destinations.add(build(upstream));
     }
-    return new Routing(destinations, config.tls() == null ? null : TlsContexts.server(config.tls()));
+    return new Routing(
+        destinations, config.tls() == null ? null : TlsContexts.server(config.tls()));
   }
 
   boolean areIdle() {
@@ -52,17 +55,34 @@ final class Destinations {
   }
 
   private Destination build(Upstream upstream) throws IOException {
-    Admission admission = admissions.computeIfAbsent(new Limits(upstream.name(), upstream.breaker(), upstream.capacity()), this::admission);
+    Admission admission =
+        admissions.computeIfAbsent(
+            new Limits(upstream.name(), upstream.breaker(), upstream.capacity()), this::admission);
     Map<EventLoop, Destination.Lane> lanes = new HashMap<>();
-    providers.link(upstream).forEach((loop, link) -> {
-      SplittableRandom revisions = new SplittableRandom(new SecureRandom().nextLong());
-      lanes.put(loop, new Destination.Lane(new Exchanges(new NettyLoop(loop), backend.on(loop), link, admission, events, revisions), link));
-    });
+    providers
+        .link(upstream)
+        .forEach(
+            (loop, link) -> {
+              SplittableRandom revisions = new SplittableRandom(new SecureRandom().nextLong());
+              lanes.put(
+                  loop,
+                  new Destination.Lane(
+                      new Exchanges(
+                          new NettyLoop(loop),
+                          backend.on(loop),
+                          link,
+                          admission,
+                          events,
+                          revisions),
+                      link));
+            });
     return new Destination(upstream, lanes);
   }
 
   private Admission admission(Limits limits) {
-    Breaker breaker = new Breaker(limits.upstream(), limits.breaker().after(), limits.breaker().cooldownMillis(), events);
+    Breaker breaker =
+        new Breaker(
+            limits.upstream(), limits.breaker().after(), limits.breaker().cooldownMillis(), events);
     return new Admission(breaker, limits.capacity().inFlight(), limits.capacity().waiters());
   }
 }

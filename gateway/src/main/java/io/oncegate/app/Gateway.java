@@ -25,6 +25,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,15 +59,18 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** {@code demo} adds routes to the admin listener. */
-  public static Gateway start(Config config, List<Endpoint> demo) throws IOException, StoreException {
+  public static Gateway start(Config config, List<Endpoint> demo)
+      throws IOException, StoreException {
     return new Gateway(config, () -> config, demo);
   }
 
-  public static Gateway start(ConfigSource source) throws ConfigException, IOException, StoreException {
+  public static Gateway start(ConfigSource source)
+      throws ConfigException, IOException, StoreException {
     return new Gateway(source.load(), source, List.of());
   }
 
-  private Gateway(Config first, ConfigSource source, List<Endpoint> demo) throws IOException, StoreException {
+  private Gateway(Config first, ConfigSource source, List<Endpoint> demo)
+      throws IOException, StoreException {
     this.source = source;
     this.config = first;
     this.budget = new MemoryBudget(first.server().bodyMemoryBytes());
@@ -81,14 +85,28 @@ public final class Gateway implements AutoCloseable {
       Routing routing = destinations.build(first);
       proxy = own(ProxyServer.start(first, loops, routing, budget, telemetry));
       telemetry.watch(proxy::connections, budget::used);
-      admin = own(AdminServer.start(new AdminServer.Parts(this::config, loops, backend, telemetry.registry(), telemetry, draining::get, this::reload, telemetry::changedKeys, demo)));
+      admin =
+          own(
+              AdminServer.start(
+                  new AdminServer.Parts(
+                      this::config,
+                      loops,
+                      backend,
+                      telemetry.registry(),
+                      telemetry,
+                      draining::get,
+                      this::reload,
+                      telemetry::changedKeys,
+                      demo)));
     } catch (IOException | StoreException | RuntimeException e) {
       closeParts();
       throw e;
     }
   }
 
-  /** Half of the cores: the gateway usually shares its machine, and a busier loop batches better. */
+  /**
+   * Half of the cores: the gateway usually shares its machine, and a busier loop batches better.
+   */
   private static int threads(Config config) {
     int set = config.server().threads();
     return set > 0 ? set : Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
@@ -154,8 +172,17 @@ public final class Gateway implements AutoCloseable {
   /** Stops once every attempt has ended and been recorded, or has had all the time it may take. */
   @Override
   public void close() {
-    Stream<Route> routes = config.upstreams().stream().flatMap(upstream -> Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback())));
-    long attemptMillis = routes.map(route -> route.policy().timeouts()).mapToLong(limits -> limits.connectMillis() + limits.lateMillis()).max().orElse(0);
+    Stream<Route> routes =
+        config.upstreams().stream()
+            .flatMap(
+                upstream ->
+                    Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback())));
+    long attemptMillis =
+        routes
+            .map(route -> route.policy().timeouts())
+            .mapToLong(limits -> limits.connectMillis() + limits.lateMillis())
+            .max()
+            .orElse(0);
     close(Duration.ofMillis(attemptMillis + 2 * config.store().timeoutMillis()));
   }
 
@@ -165,7 +192,8 @@ public final class Gateway implements AutoCloseable {
     }
     proxy.drain();
     long deadline = System.nanoTime() + limit.toNanos();
-    while (!(proxy.connections() == 0 && destinations.areIdle()) && System.nanoTime() - deadline < 0) {
+    while (!(proxy.connections() == 0 && destinations.areIdle())
+        && System.nanoTime() - deadline < 0) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(DRAIN_POLL_MILLIS));
     }
     if (!destinations.areIdle()) {

@@ -25,6 +25,10 @@ final class ReloadRules {
   }
 
   private static Object ownPorts(Config config) {
-    return config.upstreams().stream().filter(upstream -> upstream.listen() != null).map(upstream -> upstream.name() + upstream.listen()).sorted().toList();
+    return config.upstreams().stream()
+        .filter(upstream -> upstream.listen() != null)
+        .map(upstream -> upstream.name() + upstream.listen())
+        .sorted()
+        .toList();
   }
 }

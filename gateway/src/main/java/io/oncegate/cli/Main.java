@@ -31,19 +31,25 @@ public final class Main {
     return new CommandLine(new Main())
         // A key or a reason may well start with @.
         .setExpandAtFiles(false)
-        .setExecutionExceptionHandler((failure, command, parsed) -> {
-          if (!(failure instanceof ConfigException || failure instanceof StoreException || failure instanceof IOException)) {
-            throw failure;
-          }
-          command.getErr().println("oncegate: " + failure.getMessage());
-          return failure instanceof ConfigException ? 2 : 1;
-        });
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              if (!(failure instanceof ConfigException
+                  || failure instanceof StoreException
+                  || failure instanceof IOException)) {
+                throw failure;
+              }
+              command.getErr().println("oncegate: " + failure.getMessage());
+              return failure instanceof ConfigException ? 2 : 1;
+            });
   }
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"oncegate " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")};
+      return new String[] {
+        "oncegate "
+            + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+      };
     }
   }
 }

@@ -25,26 +25,48 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Serves until it is told to stop. */
-@Command(name = "run", description = "Serve. SIGTERM drains and stops; SIGHUP reloads the file.", sortOptions = false)
+@Command(
+    name = "run",
+    description = "Serve. SIGTERM drains and stops; SIGHUP reloads the file.",
+    sortOptions = false)
 final class RunCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
-  @Option(names = {"-c", "--config"}, paramLabel = "FILE", description = "The YAML configuration.")
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description = "The YAML configuration.")
   private @Nullable Path file;
 
-  @Option(names = "--upstream", paramLabel = "NAME=URL", description = "Instead of a file: a provider to serve at /NAME, with default settings. May be repeated.")
+  @Option(
+      names = "--upstream",
+      paramLabel = "NAME=URL",
+      description =
+          "Instead of a file: a provider to serve at /NAME, with default settings. May be repeated.")
   private Map<String, String> upstreams = new LinkedHashMap<>();
 
-  @Option(names = "--listen", paramLabel = "ADDRESS", description = "With --upstream: where callers connect (127.0.0.1:8080).")
+  @Option(
+      names = "--listen",
+      paramLabel = "ADDRESS",
+      description = "With --upstream: where callers connect (127.0.0.1:8080).")
   private @Nullable String listen;
 
-  @Option(names = "--admin-listen", paramLabel = "ADDRESS", description = "With --upstream: the console, metrics and admin API (127.0.0.1:9090).")
+  @Option(
+      names = "--admin-listen",
+      paramLabel = "ADDRESS",
+      description = "With --upstream: the console, metrics and admin API (127.0.0.1:9090).")
   private @Nullable String adminListen;
 
-  @Option(names = "--redis", paramLabel = "URL", description = "With --upstream: keep records in Redis.")
+  @Option(
+      names = "--redis",
+      paramLabel = "URL",
+      description = "With --upstream: keep records in Redis.")
   private @Nullable String redis;
 
-  @Option(names = "--data", paramLabel = "DIR", description = "With --upstream: the embedded store's folder (./oncegate-data).")
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "With --upstream: the embedded store's folder (./oncegate-data).")
   private @Nullable String data;
 
   @Override
@@ -75,7 +97,9 @@ final class RunCommand implements Callable<Integer> {
     if (path != null && !(upstreams.isEmpty() && settings.isEmpty())) {
       throw new ParameterException(command, "With -c, every setting goes in the file.");
     }
-    return path != null ? () -> ConfigLoader.load(path, System.getenv()) : () -> ConfigLoader.forUpstreams(upstreams, settings, System.getenv());
+    return path != null
+        ? () -> ConfigLoader.load(path, System.getenv())
+        : () -> ConfigLoader.forUpstreams(upstreams, settings, System.getenv());
   }
 
   private static void putIfSet(Map<String, String> settings, String name, @Nullable String value) {
@@ -89,10 +113,26 @@ final class RunCommand implements Callable<Integer> {
     config.warnings().forEach(warning -> err.println("warning: " + warning));
     String scheme = config.tls() == null ? "http://" : "https://";
     String proxy = scheme + NetUtil.toSocketAddressString(gateway.proxyAddress());
-    StringBuilder text = new StringBuilder("Oncegate is listening on " + proxy + ", admin on http://" + NetUtil.toSocketAddressString(gateway.adminAddress()));
+    StringBuilder text =
+        new StringBuilder(
+            "Oncegate is listening on "
+                + proxy
+                + ", admin on http://"
+                + NetUtil.toSocketAddressString(gateway.adminAddress()));
     for (Upstream upstream : config.upstreams()) {
-      String own = upstream.listen() == null ? "" : " and " + scheme + NetUtil.toSocketAddressString(gateway.proxyAddress(upstream.name()));
-      text.append("\n  ").append(proxy).append('/').append(upstream.name()).append(own).append(" -> ").append(upstream.url());
+      String own =
+          upstream.listen() == null
+              ? ""
+              : " and "
+                  + scheme
+                  + NetUtil.toSocketAddressString(gateway.proxyAddress(upstream.name()));
+      text.append("\n  ")
+          .append(proxy)
+          .append('/')
+          .append(upstream.name())
+          .append(own)
+          .append(" -> ")
+          .append(upstream.url());
     }
     err.println(text.append("\n  records: ").append(gateway.store()));
   }

@@ -1,6 +1,9 @@
 package io.oncegate.cli;
 
-/** Handles POSIX signals. A shutdown hook would know no SIGHUP, and exit with 143 after a clean stop. */
+/**
+ * Handles POSIX signals. A shutdown hook would know no SIGHUP, and exit with 143 after a clean
+ * stop.
+ */
 final class Signals {
   private Signals() {}
 

@@ -27,8 +27,13 @@ public enum Problem {
       "no_route",
       false,
       "No upstream is served at this path, and nothing was sent. Start the path with an upstream's name."),
-  REQUEST_TIMEOUT(408, "request_timeout", false, "The request did not arrive whole in time and was not sent. Send it again."),
-  IN_FLIGHT(409,
+  REQUEST_TIMEOUT(
+      408,
+      "request_timeout",
+      false,
+      "The request did not arrive whole in time and was not sent. Send it again."),
+  IN_FLIGHT(
+      409,
       "in_flight",
       true,
       "An earlier request with this key is still with the provider. This one was not sent. Retry with the same key."),
@@ -115,7 +120,10 @@ public enum Problem {
 
   /** Whether the same request with the same key may do better later. */
   public boolean mayPass() {
-    return retryAfter || this == REQUEST_TIMEOUT || this == UPSTREAM_UNREACHABLE || this == OUTCOME_UNKNOWN;
+    return retryAfter
+        || this == REQUEST_TIMEOUT
+        || this == UPSTREAM_UNREACHABLE
+        || this == OUTCOME_UNKNOWN;
   }
 
   /** What happened, and what to do next. */

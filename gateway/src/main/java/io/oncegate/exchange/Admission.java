@@ -4,7 +4,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One upstream's limits on this instance, shared by the loops. */
 public final class Admission {
-  
 
   private final Breaker breaker;
   private final int maxInFlight;
@@ -15,7 +14,7 @@ public final class Admission {
 
   /** In flight are claims and lookups under way, with those that the store has yet to record. */
   public Admission(Breaker breaker, int maxInFlight, int maxWaiters) {
- this.maxWaiters = maxWaiters;
+    this.maxWaiters = maxWaiters;
     this.breaker = breaker;
     this.maxInFlight = maxInFlight;
   }

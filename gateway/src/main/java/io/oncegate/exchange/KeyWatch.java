@@ -11,8 +11,9 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices one request arriving under different keys, which is what a caller that makes a new key for
- * each try looks like. A fixed table that overwrites keeps it small; under heavy traffic it samples.
+ * Notices one request arriving under different keys, which is what a caller that makes a new key
+ * for each try looks like. A fixed table that overwrites keeps it small; under heavy traffic it
+ * samples.
  */
 public final class KeyWatch {
   private static final int SLOTS = 1 << 13;

@@ -1,8 +1,8 @@
 package io.oncegate.exchange;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
-import io.netty.resolver.dns.Cache;
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Events;
 import io.oncegate.core.Identity;
@@ -20,19 +20,24 @@ import org.jspecify.annotations.Nullable;
 public final class Observer {
   private static final int MAX_KEYS = 100_000;
 
-  private record Seen(Bytes fingerprint, Bytes credentials, boolean correctable, long retentionMillis) {}
+  private record Seen(
+      Bytes fingerprint, Bytes credentials, boolean correctable, long retentionMillis) {}
 
   private final Cache<RecordId, Seen> seen =
       Caffeine.newBuilder()
           .maximumSize(MAX_KEYS)
           .executor(Runnable::run)
-          .expireAfter(Expiry.<RecordId, Seen>writing((id, first) -> Duration.ofMillis(first.retentionMillis())))
+          .expireAfter(
+              Expiry.<RecordId, Seen>writing(
+                  (id, first) -> Duration.ofMillis(first.retentionMillis())))
           .build();
 
   /** Remembers the request, if it is one that would have been sent. */
   public Events.Finding see(Identity identity, Policy policy) {
     RecordId id = identity.subject().id();
-    Seen own = new Seen(identity.fingerprint(), identity.credentials().hash(), false, policy.retentionMillis());
+    Seen own =
+        new Seen(
+            identity.fingerprint(), identity.credentials().hash(), false, policy.retentionMillis());
     Seen first = seen.asMap().putIfAbsent(id, own);
     if (first == null) {
       return Events.Finding.FIRST;
@@ -43,7 +48,9 @@ public final class Observer {
     if (first.fingerprint().equals(own.fingerprint())) {
       return Events.Finding.DUPLICATE;
     }
-    return first.correctable() && identity.correctable() && seen.asMap().replace(id, first, own) ? Events.Finding.FIRST : Events.Finding.KEY_REUSED;
+    return first.correctable() && identity.correctable() && seen.asMap().replace(id, first, own)
+        ? Events.Finding.FIRST
+        : Events.Finding.KEY_REUSED;
   }
 
   /** What became of a first request: the head of its response, or null if it was not sent. */
@@ -52,7 +59,12 @@ public final class Observer {
     if (head == null || policy.responses().verdict(head) == ResponseRules.Verdict.RELEASE) {
       seen.invalidate(id);
     } else if (policy.responses().isRefusal(head)) {
-      seen.asMap().computeIfPresent(id, (unused, first) -> new Seen(first.fingerprint(), first.credentials(), true, first.retentionMillis()));
+      seen.asMap()
+          .computeIfPresent(
+              id,
+              (unused, first) ->
+                  new Seen(
+                      first.fingerprint(), first.credentials(), true, first.retentionMillis()));
     }
   }
 }

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  * unlike a notification, cannot be lost, notices a dead owner, and works on every store.
  */
 final class Waiters {
-  
+
   private static final long POLL_MILLIS = 25;
 
   /** With very many records watched, polls slow down rather than crowd out claims. */
@@ -29,7 +29,7 @@ final class Waiters {
   private boolean pollScheduled;
 
   Waiters(Loop loop, Store store, Admission admission) {
-this.admission = admission;
+    this.admission = admission;
     this.loop = loop;
     this.store = store;
   }
@@ -39,7 +39,7 @@ this.admission = admission;
     if (!admission.tryWait()) {
       return false;
     }
-    
+
     watched.computeIfAbsent(id, unused -> new ArrayList<>()).add(waiter);
     if (!pollScheduled) {
       pollScheduled = true;
@@ -61,7 +61,7 @@ this.admission = admission;
     Map<RecordId, List<Consumer<Reply>>> due = watched;
     watched = new LinkedHashMap<>();
     lastPolled = due.size();
-due.forEach(this::read);
+    due.forEach(this::read);
   }
 
   private void read(RecordId id, List<Consumer<Reply>> waiting) {

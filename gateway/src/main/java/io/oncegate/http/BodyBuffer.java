@@ -20,7 +20,9 @@ public final class BodyBuffer {
    */
   public int capacityFor(int more, long declared, int limit) {
     long needed = (long) size + more;
-    return needed <= bytes.length ? bytes.length : (int) Math.max(needed, Math.min(limit, declared >= 0 ? declared : 2 * needed));
+    return needed <= bytes.length
+        ? bytes.length
+        : (int) Math.max(needed, Math.min(limit, declared >= 0 ? declared : 2 * needed));
   }
 
   /** Copies the content, which stays the caller's to release. */

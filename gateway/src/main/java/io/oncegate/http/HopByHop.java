@@ -13,11 +13,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Separates the header fields that belong to a message from those that belong to one connection. */
+/**
+ * Separates the header fields that belong to a message from those that belong to one connection.
+ */
 public final class HopByHop {
   /** Host, Content-Length and Expect are here because the gateway writes or answers them itself. */
   private static final List<AsciiString> NAMES =
-      Stream.of("connection", "content-length", "expect", "host", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection", "te", "trailer", "transfer-encoding", "upgrade")
+      Stream.of(
+              "connection",
+              "content-length",
+              "expect",
+              "host",
+              "keep-alive",
+              "proxy-authenticate",
+              "proxy-authorization",
+              "proxy-connection",
+              "te",
+              "trailer",
+              "transfer-encoding",
+              "upgrade")
           .map(AsciiString::cached)
           .toList();
 
@@ -26,10 +40,12 @@ public final class HopByHop {
   public static Headers endToEnd(HttpHeaders headers) {
     boolean namesOthers = namesOthers(headers);
     List<Headers.Field> fields = new ArrayList<>(headers.size());
-    for (Iterator<Map.Entry<CharSequence, CharSequence>> each = headers.iteratorCharSequence(); each.hasNext(); ) {
+    for (Iterator<Map.Entry<CharSequence, CharSequence>> each = headers.iteratorCharSequence();
+        each.hasNext(); ) {
       Map.Entry<CharSequence, CharSequence> field = each.next();
       CharSequence name = field.getKey();
-      if (!isAlwaysHopByHop(name) && !(namesOthers && headers.containsValue(HttpHeaderNames.CONNECTION, name, true))) {
+      if (!isAlwaysHopByHop(name)
+          && !(namesOthers && headers.containsValue(HttpHeaderNames.CONNECTION, name, true))) {
         fields.add(new Headers.Field(name.toString(), field.getValue().toString()));
       }
     }
@@ -43,12 +59,17 @@ public final class HopByHop {
       return true;
     }
     List<String> codings = headers.getAll(HttpHeaderNames.TRANSFER_ENCODING);
-    return codings.size() == 1 && codings.get(0).equalsIgnoreCase("chunked") && message.protocolVersion().equals(HttpVersion.HTTP_1_1);
+    return codings.size() == 1
+        && codings.get(0).equalsIgnoreCase("chunked")
+        && message.protocolVersion().equals(HttpVersion.HTTP_1_1);
   }
 
   private static boolean namesOthers(HttpHeaders headers) {
-    Iterator<? extends CharSequence> values = headers.valueCharSequenceIterator(HttpHeaderNames.CONNECTION);
-    return values.hasNext() && (!HttpHeaderValues.KEEP_ALIVE.contentEqualsIgnoreCase(values.next()) || values.hasNext());
+    Iterator<? extends CharSequence> values =
+        headers.valueCharSequenceIterator(HttpHeaderNames.CONNECTION);
+    return values.hasNext()
+        && (!HttpHeaderValues.KEEP_ALIVE.contentEqualsIgnoreCase(values.next())
+            || values.hasNext());
   }
 
   private static boolean isAlwaysHopByHop(CharSequence name) {

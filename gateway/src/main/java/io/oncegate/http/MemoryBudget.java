@@ -18,7 +18,9 @@ public final class MemoryBudget {
     return used.get();
   }
 
-  /** The most that one body can ever get. The rest is kept, so that uploads cannot starve payments. */
+  /**
+   * The most that one body can ever get. The rest is kept, so that uploads cannot starve payments.
+   */
   public long largest() {
     return limit - limit / 8;
   }

@@ -19,7 +19,8 @@ public record NettyLoop(EventLoop loop) implements Loop {
 
   @Override
   public Timer schedule(long delayMillis, Runnable task) {
-    java.util.concurrent.Future<?> scheduled = loop.schedule(task, delayMillis, TimeUnit.MILLISECONDS);
+    java.util.concurrent.Future<?> scheduled =
+        loop.schedule(task, delayMillis, TimeUnit.MILLISECONDS);
     return () -> scheduled.cancel(false);
   }
 }

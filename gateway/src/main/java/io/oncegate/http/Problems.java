@@ -26,46 +26,78 @@ public final class Problems {
   public static Response render(Answer.Failure failure, int status, ErrorStyle style) {
     Problem problem = failure.problem();
     // Without a key, a retry is exactly the duplicate that the gateway exists to prevent.
-    boolean unprotectedDoubt = problem == Problem.OUTCOME_UNKNOWN && failure.status() == IdempotencyStatus.UNPROTECTED;
-    String detail = unprotectedDoubt ? failure.cause() : (problem.detail() + " " + failure.cause()).strip();
-    Map<String, Object> values = Map.of("code", problem.code(), "message", detail, "status", status, "retry", problem.mayPass() && !unprotectedDoubt);
+    boolean unprotectedDoubt =
+        problem == Problem.OUTCOME_UNKNOWN && failure.status() == IdempotencyStatus.UNPROTECTED;
+    String detail =
+        unprotectedDoubt ? failure.cause() : (problem.detail() + " " + failure.cause()).strip();
+    Map<String, Object> values =
+        Map.of(
+            "code",
+            problem.code(),
+            "message",
+            detail,
+            "status",
+            status,
+            "retry",
+            problem.mayPass() && !unprotectedDoubt);
 
     ObjectNode body = JsonNodeFactory.instance.objectNode();
-    body.put("type", "urn:oncegate:" + problem.code()).put("title", problem.code().replace('_', ' ')).put("status", status).put("code", problem.code()).put("detail", detail);
+    body.put("type", "urn:oncegate:" + problem.code())
+        .put("title", problem.code().replace('_', ' '))
+        .put("status", status)
+        .put("code", problem.code())
+        .put("detail", detail);
     // Some SDKs take any body without this member for a success, whatever the status.
-    body.putObject("error").put("type", "oncegate_error").put("code", problem.code()).put("message", detail);
+    body.putObject("error")
+        .put("type", "oncegate_error")
+        .put("code", problem.code())
+        .put("message", detail);
     merge(body, style.members(), values);
 
     Headers headers = Headers.of("Content-Type", "application/problem+json");
     if (problem.retryAfter()) {
-      headers = headers.with("Retry-After", Long.toString(Math.max(1, (failure.retryAfterMillis() + 999) / 1000)));
+      headers =
+          headers.with(
+              "Retry-After", Long.toString(Math.max(1, (failure.retryAfterMillis() + 999) / 1000)));
     }
     for (Map.Entry<String, String> header : style.headers().entrySet()) {
-      headers = headers.with(header.getKey(), fill(header.getValue(), values).replaceAll("[^ -~]", "?"));
+      headers =
+          headers.with(header.getKey(), fill(header.getValue(), values).replaceAll("[^ -~]", "?"));
     }
     return new Response(status, headers, Bytes.wrap(JsonMapper.shared().writeValueAsBytes(body)));
   }
 
   private static ObjectNode merge(ObjectNode into, Map<?, ?> members, Map<String, Object> values) {
-    members.forEach((name, value) -> into.set(name.toString(), node(value, into.path(name.toString()), values)));
+    members.forEach(
+        (name, value) ->
+            into.set(name.toString(), node(value, into.path(name.toString()), values)));
     return into;
   }
 
   private static JsonNode node(Object value, JsonNode existing, Map<String, Object> values) {
     if (value instanceof Map<?, ?> members) {
-      return merge(existing instanceof ObjectNode object ? object : JsonNodeFactory.instance.objectNode(), members, values);
+      return merge(
+          existing instanceof ObjectNode object ? object : JsonNodeFactory.instance.objectNode(),
+          members,
+          values);
     }
     if (value instanceof List<?> items) {
-      return JsonNodeFactory.instance.arrayNode().addAll(items.stream().map(item -> node(item, MissingNode.getInstance(), values)).toList());
+      return JsonNodeFactory.instance
+          .arrayNode()
+          .addAll(
+              items.stream().map(item -> node(item, MissingNode.getInstance(), values)).toList());
     }
     if (value instanceof String text) {
       Matcher alone = PLACEHOLDER.matcher(text);
-      return JsonMapper.shared().valueToTree(alone.matches() ? values.get(alone.group(1)) : fill(text, values));
+      return JsonMapper.shared()
+          .valueToTree(alone.matches() ? values.get(alone.group(1)) : fill(text, values));
     }
     return JsonMapper.shared().valueToTree(value);
   }
 
   private static String fill(String text, Map<String, Object> values) {
-    return PLACEHOLDER.matcher(text).replaceAll(found -> Matcher.quoteReplacement(String.valueOf(values.get(found.group(1)))));
+    return PLACEHOLDER
+        .matcher(text)
+        .replaceAll(found -> Matcher.quoteReplacement(String.valueOf(values.get(found.group(1)))));
   }
 }

@@ -29,6 +29,8 @@ public interface ResponseSink {
 
   void end();
 
-  /** Answers with the problem or, if the response has begun, cuts it so that it cannot look whole. */
+  /**
+   * Answers with the problem or, if the response has begun, cuts it so that it cannot look whole.
+   */
   void fail(Answer.Failure failure);
 }

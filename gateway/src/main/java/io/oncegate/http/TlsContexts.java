@@ -14,28 +14,36 @@ public final class TlsContexts {
 
   /** For reaching a provider, whose name is always checked. */
   public static SslContext client(String upstream, Upstream.Tls tls) throws IOException {
-    return build("upstreams." + upstream + ".tls", () -> {
-      SslContextBuilder builder = SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS");
-      if (tls.ca() != null) {
-        builder.trustManager(tls.ca().toFile());
-      }
-      if (tls.cert() != null && tls.key() != null) {
-        builder.keyManager(tls.cert().toFile(), tls.key().toFile());
-      }
-      return builder.build();
-    });
+    return build(
+        "upstreams." + upstream + ".tls",
+        () -> {
+          SslContextBuilder builder =
+              SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS");
+          if (tls.ca() != null) {
+            builder.trustManager(tls.ca().toFile());
+          }
+          if (tls.cert() != null && tls.key() != null) {
+            builder.keyManager(tls.cert().toFile(), tls.key().toFile());
+          }
+          return builder.build();
+        });
   }
 
-  /** For the proxy listeners. It is tried out, so that a reload cannot bring in half of a new pair. */
+  /**
+   * For the proxy listeners. It is tried out, so that a reload cannot bring in half of a new pair.
+   */
   public static SslContext server(Config.Tls tls) throws IOException {
-    return build("tls", () -> {
-      SslContextBuilder builder = SslContextBuilder.forServer(tls.cert().toFile(), tls.key().toFile());
-      TlsPair.check(tls.cert(), tls.key());
-      if (tls.clientCa() != null) {
-        builder.trustManager(tls.clientCa().toFile()).clientAuth(ClientAuth.REQUIRE);
-      }
-      return builder.build();
-    });
+    return build(
+        "tls",
+        () -> {
+          SslContextBuilder builder =
+              SslContextBuilder.forServer(tls.cert().toFile(), tls.key().toFile());
+          TlsPair.check(tls.cert(), tls.key());
+          if (tls.clientCa() != null) {
+            builder.trustManager(tls.clientCa().toFile()).clientAuth(ClientAuth.REQUIRE);
+          }
+          return builder.build();
+        });
   }
 
   private static SslContext build(String setting, Callable<SslContext> builder) throws IOException {
@@ -43,7 +51,11 @@ public final class TlsContexts {
       return builder.call();
     } catch (Exception e) {
       throw new IOException(
-          setting + ": " + e.getMessage() + ". Certificates are PEM; a key is PEM in unencrypted PKCS#8, which `openssl pkey -in OLD -out NEW` writes.", e);
+          setting
+              + ": "
+              + e.getMessage()
+              + ". Certificates are PEM; a key is PEM in unencrypted PKCS#8, which `openssl pkey -in OLD -out NEW` writes.",
+          e);
     }
   }
 }

@@ -19,7 +19,9 @@ abstract class TlsPair extends SslContext {
   static void check(Path certFile, Path keyFile) throws GeneralSecurityException, IOException {
     X509Certificate certificate = toX509Certificates(certFile.toFile())[0];
     PrivateKey key = toPrivateKey(keyFile.toFile(), null);
-    Signature signature = Signature.getInstance("SHA256with" + (key.getAlgorithm().equals("EC") ? "ECDSA" : key.getAlgorithm()));
+    Signature signature =
+        Signature.getInstance(
+            "SHA256with" + (key.getAlgorithm().equals("EC") ? "ECDSA" : key.getAlgorithm()));
     signature.initSign(key);
     signature.update(MESSAGE);
     byte[] signed = signature.sign();

@@ -84,7 +84,11 @@ public record RequestTemplate(
     Headers all =
         new Headers(
             about.headers().fields().stream()
-                .filter(field -> field.is("Host") || field.is("User-Agent") || copied.stream().anyMatch(field::is))
+                .filter(
+                    field ->
+                        field.is("Host")
+                            || field.is("User-Agent")
+                            || copied.stream().anyMatch(field::is))
                 .toList());
     all = all.with("Accept", "application/json");
     if (body != null) {

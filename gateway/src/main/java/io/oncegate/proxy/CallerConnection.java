@@ -65,7 +65,8 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
   private boolean closing;
   private boolean advancing;
 
-  private CallerConnection(Site site, Channel channel, @Nullable String ownPortOf, boolean surplus) {
+  private CallerConnection(
+      Site site, Channel channel, @Nullable String ownPortOf, boolean surplus) {
     this.site = site;
     this.channel = channel;
     this.ownPortOf = ownPortOf;
@@ -73,8 +74,15 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
     this.writer = new MessageWriter(channel);
     this.clock = new CallerClock(site.limits);
     this.headMemory = site.budget.share();
-    this.ticker = channel.eventLoop().scheduleWithFixedDelay(this::onTick, CallerClock.TICK_MILLIS, CallerClock.TICK_MILLIS, TimeUnit.MILLISECONDS);
-    }
+    this.ticker =
+        channel
+            .eventLoop()
+            .scheduleWithFixedDelay(
+                this::onTick,
+                CallerClock.TICK_MILLIS,
+                CallerClock.TICK_MILLIS,
+                TimeUnit.MILLISECONDS);
+  }
 
   /** A {@code surplus} connection is over the limit, and stays only to be told so. */
   static void install(Site site, Channel channel, @Nullable String ownPortOf, boolean surplus) {
@@ -104,7 +112,9 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
     visit.onReadComplete();
-    if (!closing && !headMemory.tryGrowTo((long) HEAD_EXPANSION * decoder.unfinishedHeadBytes()) && responder == null) {
+    if (!closing
+        && !headMemory.tryGrowTo((long) HEAD_EXPANSION * decoder.unfinishedHeadBytes())
+        && responder == null) {
       refuseHeadless(Problem.OVERLOADED);
     }
     updateReading();
@@ -117,7 +127,8 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
     advancing = true;
     try {
       // A caller that does not read its answers gets no more of them.
-      while (!ahead.isEmpty() && (receiving || closing || (responder == null && channel.isWritable()))) {
+      while (!ahead.isEmpty()
+          && (receiving || closing || (responder == null && channel.isWritable()))) {
         HttpObject message = ahead.remove();
         if (message instanceof HttpRequest request && !closing) {
           onHead(request);
@@ -164,7 +175,8 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
       content.release();
       skippable = false;
       if (responder != null) {
-        responder.fail(unfinished(Answer.of(Problem.BAD_REQUEST, "Its body is not framed correctly.")));
+        responder.fail(
+            unfinished(Answer.of(Problem.BAD_REQUEST, "Its body is not framed correctly.")));
       }
       return;
     }
@@ -185,7 +197,11 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
   /** "Not sent" is untrue of a request that was streaming through. */
   private Answer.Failure unfinished(Answer.Failure failure) {
     return responder != null && responder.isStreaming()
-        ? new Answer.Failure(failure.problem(), "Its beginning had already been passed on.", IdempotencyStatus.UNPROTECTED, 0)
+        ? new Answer.Failure(
+            failure.problem(),
+            "Its beginning had already been passed on.",
+            IdempotencyStatus.UNPROTECTED,
+            0)
         : failure;
   }
 
@@ -263,7 +279,8 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
   }
 
   private void refuseHeadless(Problem problem) {
-    begin(new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.valueOf("-"), "/")).fail(Answer.of(problem));
+    begin(new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.valueOf("-"), "/"))
+        .fail(Answer.of(problem));
     decoder.discardTheRest();
   }
 

@@ -29,23 +29,31 @@ final class Framing {
       throw new Refusal(Problem.TARGET_TOO_LARGE, "The limit is " + MAX_LINE_BYTES + " bytes.");
     }
     if (failure instanceof TooLongHttpHeaderException || headers.size() > MAX_HEADER_FIELDS) {
-      throw new Refusal(Problem.HEADERS_TOO_LARGE, "The limit is " + MAX_HEADER_FIELDS + " fields and " + MAX_HEADER_BYTES + " bytes.");
+      throw new Refusal(
+          Problem.HEADERS_TOO_LARGE,
+          "The limit is " + MAX_HEADER_FIELDS + " fields and " + MAX_HEADER_BYTES + " bytes.");
     }
-    if (failure != null || request.protocolVersion().majorVersion() != 1 || request.protocolVersion().minorVersion() > 1) {
+    if (failure != null
+        || request.protocolVersion().majorVersion() != 1
+        || request.protocolVersion().minorVersion() > 1) {
       throw Refusal.badRequest("It is not valid HTTP/1.1, or its length is ambiguous.");
     }
     if (!HopByHop.hasKnownFraming(request)) {
       throw Refusal.badRequest("The only Transfer-Encoding is chunked, on HTTP/1.1.");
     }
     if (request.method().equals(HttpMethod.CONNECT)) {
-      throw Refusal.badRequest("The gateway is no forward proxy: use its address as the provider's base URL.");
+      throw Refusal.badRequest(
+          "The gateway is no forward proxy: use its address as the provider's base URL.");
     }
     checkHost(request);
   }
 
   /** The Host header or the target's authority, as it may be passed on. */
   static String host(HttpRequest request, Target target) throws Refusal {
-    String host = target.authority() != null ? target.authority() : request.headers().get(HttpHeaderNames.HOST, "");
+    String host =
+        target.authority() != null
+            ? target.authority()
+            : request.headers().get(HttpHeaderNames.HOST, "");
     if (!HOST.matcher(host).matches()) {
       throw Refusal.badRequest("Its Host is not a host name.");
     }
@@ -54,12 +62,16 @@ final class Framing {
 
   /** The body's length, or {@link MessageWriter#CHUNKED}. */
   static long length(HttpRequest request) {
-    return request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING) ? MessageWriter.CHUNKED : HttpUtil.getContentLength(request, 0L);
+    return request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING)
+        ? MessageWriter.CHUNKED
+        : HttpUtil.getContentLength(request, 0L);
   }
 
   private static void checkHost(HttpRequest request) throws Refusal {
     int hosts = 0;
-    for (Iterator<?> each = request.headers().valueCharSequenceIterator(HttpHeaderNames.HOST); each.hasNext(); each.next()) {
+    for (Iterator<?> each = request.headers().valueCharSequenceIterator(HttpHeaderNames.HOST);
+        each.hasNext();
+        each.next()) {
       hosts++;
     }
     if (hosts > 1 || (hosts == 0 && request.protocolVersion().minorVersion() > 0)) {

@@ -14,7 +14,8 @@ final class Logbook {
   /** The status that is logged when the caller hung up before any response. */
   private static final int CALLER_LEFT = 499;
 
-  private static final Pattern TRACE_PARENT = Pattern.compile("(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}(-.*)?");
+  private static final Pattern TRACE_PARENT =
+      Pattern.compile("(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}(-.*)?");
 
   final long startedAtNanos = System.nanoTime();
   String path = "";
@@ -35,6 +36,16 @@ final class Logbook {
   }
 
   Events.Served close() {
-    return new Events.Served(upstream, route == null ? "" : route.name(), method, path, status, outcome, duplicatePrevented, subject, traceId, System.nanoTime() - startedAtNanos);
+    return new Events.Served(
+        upstream,
+        route == null ? "" : route.name(),
+        method,
+        path,
+        status,
+        outcome,
+        duplicatePrevented,
+        subject,
+        traceId,
+        System.nanoTime() - startedAtNanos);
   }
 }

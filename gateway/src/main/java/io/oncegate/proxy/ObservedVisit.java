@@ -21,13 +21,26 @@ final class ObservedVisit implements Visit {
   private @Nullable RequestBody copy;
   private @Nullable Identity first;
 
-  ObservedVisit(Site site, ProviderLink link, RouteMatch match, Request head, long length, Responder responder) throws Refusal {
+  ObservedVisit(
+      Site site,
+      ProviderLink link,
+      RouteMatch match,
+      Request head,
+      long length,
+      Responder responder)
+      throws Refusal {
     this.site = site;
     this.match = match;
     this.head = head;
     // Callers have timeouts of their own, which observing must not shorten.
     Policy.Timeouts set = match.route().policy().timeouts();
-    this.stream = StreamedVisit.start(link, head, length, new Policy.Timeouts(set.connectMillis(), set.lateMillis(), set.lateMillis()), responder);
+    this.stream =
+        StreamedVisit.start(
+            link,
+            head,
+            length,
+            new Policy.Timeouts(set.connectMillis(), set.lateMillis(), set.lateMillis()),
+            responder);
     responder.whenBegun(this::onOutcome);
     try {
       copy = new RequestBody(site.budget, match.route(), length);
@@ -82,7 +95,9 @@ final class ObservedVisit implements Visit {
       }
       return finding;
     }
-    return switch (identification instanceof Identification.Refused refused ? refused.problem() : Problem.KEY_MISSING) {
+    return switch (identification instanceof Identification.Refused refused
+        ? refused.problem()
+        : Problem.KEY_MISSING) {
       case KEY_MISSING -> Events.Finding.KEY_MISSING;
       case BODY_TOO_LARGE -> Events.Finding.TOO_LARGE;
       default -> Events.Finding.KEY_INVALID;

@@ -24,7 +24,14 @@ final class ProtectedVisit implements Visit, Caller {
   private final Responder responder;
   private @Nullable Identity identity;
 
-  ProtectedVisit(Site site, Destination.Lane lane, RouteMatch match, Request head, long length, Responder responder) throws Refusal {
+  ProtectedVisit(
+      Site site,
+      Destination.Lane lane,
+      RouteMatch match,
+      Request head,
+      long length,
+      Responder responder)
+      throws Refusal {
     this.site = site;
     this.lane = lane;
     this.match = match;
@@ -70,7 +77,13 @@ final class ProtectedVisit implements Visit, Caller {
 
   private void pass(Request request) {
     try {
-      Visit stream = StreamedVisit.start(lane.link(), head, request.body().size(), match.route().policy().timeouts(), responder);
+      Visit stream =
+          StreamedVisit.start(
+              lane.link(),
+              head,
+              request.body().size(),
+              match.route().policy().timeouts(),
+              responder);
       stream.onContent(Unpooled.wrappedBuffer(request.body().array()));
       stream.onEnd();
     } catch (Refusal refusal) {

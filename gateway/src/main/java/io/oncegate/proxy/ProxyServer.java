@@ -41,13 +41,17 @@ public final class ProxyServer implements AutoCloseable {
   }
 
   /** Returns once every port is open. */
-  public static ProxyServer start(Config config, EventLoopGroup loops, Routing routing, MemoryBudget budget, Events events) throws IOException {
-    ProxyServer server = new ProxyServer(new Site(config.server(), budget, events, routing), loops, config.listen());
+  public static ProxyServer start(
+      Config config, EventLoopGroup loops, Routing routing, MemoryBudget budget, Events events)
+      throws IOException {
+    ProxyServer server =
+        new ProxyServer(new Site(config.server(), budget, events, routing), loops, config.listen());
     try {
       server.address = server.listen(config.listen(), null);
       for (Upstream upstream : config.upstreams()) {
         if (upstream.listen() != null) {
-          server.ownAddresses.put(upstream.name(), server.listen(upstream.listen(), upstream.name()));
+          server.ownAddresses.put(
+              upstream.name(), server.listen(upstream.listen(), upstream.name()));
         }
       }
     } catch (IOException e) {
@@ -79,7 +83,8 @@ public final class ProxyServer implements AutoCloseable {
   public void drain() {
     site.draining = true;
     listeners.close().awaitUninterruptibly();
-    connections.forEach(channel -> channel.pipeline().fireUserEventTriggered(CallerConnection.DRAIN));
+    connections.forEach(
+        channel -> channel.pipeline().fireUserEventTriggered(CallerConnection.DRAIN));
   }
 
   @Override
@@ -88,22 +93,31 @@ public final class ProxyServer implements AutoCloseable {
     connections.close().awaitUninterruptibly();
   }
 
-  private InetSocketAddress listen(InetSocketAddress wanted, @Nullable String ownPortOf) throws IOException {
+  private InetSocketAddress listen(InetSocketAddress wanted, @Nullable String ownPortOf)
+      throws IOException {
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loops)
             .channel(Transport.serverChannel())
-            .childHandler(new ChannelInitializer<>() {
-              @Override
-              protected void initChannel(Channel channel) {
-                accept(channel, ownPortOf);
-              }
-            })
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    accept(channel, ownPortOf);
+                  }
+                })
             .bind(wanted)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
       String setting = ownPortOf == null ? "listen" : "upstreams." + ownPortOf + ".listen";
-      throw new IOException("Cannot listen on " + NetUtil.toSocketAddressString(wanted) + " (" + setting + "): " + bound.cause().getMessage(), bound.cause());
+      throw new IOException(
+          "Cannot listen on "
+              + NetUtil.toSocketAddressString(wanted)
+              + " ("
+              + setting
+              + "): "
+              + bound.cause().getMessage(),
+          bound.cause());
     }
     listeners.add(bound.channel());
     return (InetSocketAddress) bound.channel().localAddress();

@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class Reception {
   private Reception() {}
 
-  static Visit receive(Site site, @Nullable String ownPortOf, HttpRequest request, Responder responder) throws Refusal {
+  static Visit receive(
+      Site site, @Nullable String ownPortOf, HttpRequest request, Responder responder)
+      throws Refusal {
     Target target = Target.parse(request.uri());
     responder.setPath(target.path());
     Routing.Way way = site.routing.find(ownPortOf, request, target);
@@ -24,14 +26,21 @@ final class Reception {
 
     Headers headers = HopByHop.endToEnd(request.headers());
     String host = upstream.preserveHost() ? Framing.host(request, target) : "";
-    Request head = new Request(request.method().name(), way.target().path(), way.target().query(), host.isEmpty() ? headers : headers.with("Host", host), Bytes.EMPTY);
+    Request head =
+        new Request(
+            request.method().name(),
+            way.target().path(),
+            way.target().query(),
+            host.isEmpty() ? headers : headers.with("Host", host),
+            Bytes.EMPTY);
     Destination.Lane lane = way.destination().on(responder.loop());
     long length = Framing.length(request);
     if (match.protects() && match.route().mode() == Route.Mode.OBSERVE) {
       return new ObservedVisit(site, lane.link(), match, head, length, responder);
     }
     if (!match.protects() || match.route().identity().passesUnread(head, match.params())) {
-      return StreamedVisit.start(lane.link(), head, length, match.route().policy().timeouts(), responder);
+      return StreamedVisit.start(
+          lane.link(), head, length, match.route().policy().timeouts(), responder);
     }
     return new ProtectedVisit(site, lane, match, head, length, responder);
   }

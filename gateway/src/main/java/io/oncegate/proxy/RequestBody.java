@@ -33,7 +33,11 @@ final class RequestBody {
 
   /** Copies the content, which stays the caller's to release. */
   void add(ByteBuf content) throws Refusal {
-    int capacity = buffer.capacityFor(content.readableBytes(), declared, (int) Math.min(limit, (budget.largest() - OVERHEAD_BYTES) / copies));
+    int capacity =
+        buffer.capacityFor(
+            content.readableBytes(),
+            declared,
+            (int) Math.min(limit, (budget.largest() - OVERHEAD_BYTES) / copies));
     reserve(capacity);
     buffer.add(content, capacity);
   }

@@ -8,14 +8,20 @@ import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.List;
 
-/** Netty's decoder, with the proxy's limits, telling the connection about a head that is unfinished. */
+/**
+ * Netty's decoder, with the proxy's limits, telling the connection about a head that is unfinished.
+ */
 final class RequestDecoder extends HttpRequestDecoder {
   private int headBytes;
   private boolean inBody;
   private boolean discarding;
 
   RequestDecoder() {
-    super(new HttpDecoderConfig().setMaxInitialLineLength(Framing.MAX_LINE_BYTES).setMaxHeaderSize(Framing.MAX_HEADER_BYTES).setMaxChunkSize(Integer.MAX_VALUE));
+    super(
+        new HttpDecoderConfig()
+            .setMaxInitialLineLength(Framing.MAX_LINE_BYTES)
+            .setMaxHeaderSize(Framing.MAX_HEADER_BYTES)
+            .setMaxChunkSize(Integer.MAX_VALUE));
   }
 
   /** How much has arrived of a head whose end has not. */
@@ -28,7 +34,8 @@ final class RequestDecoder extends HttpRequestDecoder {
   }
 
   @Override
-  protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) throws Exception {
+  protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out)
+      throws Exception {
     if (discarding) {
       in.skipBytes(in.readableBytes());
       return;

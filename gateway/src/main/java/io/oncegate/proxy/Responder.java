@@ -33,7 +33,9 @@ final class Responder implements ResponseSink {
   private static final String REPLAYED = "Idempotent-Replayed";
   private static final String KEY = "Idempotency-Key";
   private static final List<String> STATUS_LINES =
-      IntStream.range(0, 1000).mapToObj(code -> "HTTP/1.1 " + HttpResponseStatus.valueOf(code) + "\r\n").toList();
+      IntStream.range(0, 1000)
+          .mapToObj(code -> "HTTP/1.1 " + HttpResponseStatus.valueOf(code) + "\r\n")
+          .toList();
 
   private final Site site;
   private final CallerConnection connection;
@@ -152,13 +154,17 @@ final class Responder implements ResponseSink {
     Route route = log.route;
     Problem problem = failure.problem();
     status = failure.status();
-    int code = route != null && problem == Problem.IN_FLIGHT ? route.inFlightStatus() : problem.status();
+    int code =
+        route != null && problem == Problem.IN_FLIGHT ? route.inFlightStatus() : problem.status();
     send(Problems.render(failure, code, route == null ? ErrorStyle.PLAIN : route.errors()));
   }
 
   private void send(Response response) {
     int size = response.body().size();
-    begin(response.status(), response.headers(), size == 0 && (asksHead || response.status() == 304) ? -1 : size);
+    begin(
+        response.status(),
+        response.headers(),
+        size == 0 && (asksHead || response.status() == 304) ? -1 : size);
     if (hasBody) {
       writer.body(response.body());
     }
@@ -190,12 +196,19 @@ final class Responder implements ResponseSink {
     }
     writer.text(STATUS_LINES.get(code));
     writeHeaders(headers);
-    writer.endHead(code == 204 ? MessageWriter.UNFRAMED : length >= 0 ? length : hasBody && !oldCaller ? MessageWriter.CHUNKED : MessageWriter.UNFRAMED);
+    writer.endHead(
+        code == 204
+            ? MessageWriter.UNFRAMED
+            : length >= 0
+                ? length
+                : hasBody && !oldCaller ? MessageWriter.CHUNKED : MessageWriter.UNFRAMED);
   }
 
   private void writeHeaders(Headers headers) {
     for (Headers.Field field : headers.fields()) {
-      if (!(field.is(STATUS) || (fromRecord && field.is(REPLAYED)) || (generatedKey != null && field.is(KEY)))) {
+      if (!(field.is(STATUS)
+          || (fromRecord && field.is(REPLAYED))
+          || (generatedKey != null && field.is(KEY)))) {
         writer.header(field.name(), field.value());
       }
     }

@@ -39,7 +39,8 @@ public final class Routing {
     if (unprefixed != null) {
       return way(unprefixed, request, target);
     }
-    Destination prefixed = target.segments().isEmpty() ? null : byName.get(target.segments().get(0));
+    Destination prefixed =
+        target.segments().isEmpty() ? null : byName.get(target.segments().get(0));
     if (prefixed == null) {
       throw new Refusal(Problem.NO_ROUTE, "");
     }
@@ -56,7 +57,8 @@ public final class Routing {
     return byHost.get(name.endsWith(".") ? name.substring(0, name.length() - 1) : name);
   }
 
-  private static Way way(Destination destination, HttpRequest request, Target target) throws Refusal {
+  private static Way way(Destination destination, HttpRequest request, Target target)
+      throws Refusal {
     Upstream upstream = destination.upstream();
     RouteMatch match = upstream.route(request.method().name(), target.segments());
     List<String> split = target.segmentsIfSplit();

@@ -9,7 +9,9 @@ import io.oncegate.upstream.StreamedCall;
 
 /** An unprotected request on its way through. */
 record StreamedVisit(StreamedCall call) implements Visit {
-  static StreamedVisit start(ProviderLink link, Request head, long length, Policy.Timeouts timeouts, Responder responder) throws Refusal {
+  static StreamedVisit start(
+      ProviderLink link, Request head, long length, Policy.Timeouts timeouts, Responder responder)
+      throws Refusal {
     StreamedCall call = link.stream(head, length, timeouts, responder, responder::onRoomForBody);
     if (call == null) {
       throw new Refusal(Problem.OVERLOADED, "Too many requests are waiting for this provider.");

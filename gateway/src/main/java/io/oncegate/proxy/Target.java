@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param path as the caller wrote it, but starting with at most one slash
  * @param segments percent-decoded and not empty
  */
-record Target(@Nullable String authority, String path, @Nullable String query, List<String> segments) {
+record Target(
+    @Nullable String authority, String path, @Nullable String query, List<String> segments) {
   private static final Pattern WHOLE_URL = Pattern.compile("(?i)https?://([^/?@]+)([/?].*)?");
   private static final Pattern SEPARATOR = Pattern.compile("[/\\\\]");
 
   /** Servers differ in what they strip from a segment and in how often they decode it. */
-  private static final Pattern DOTS = Pattern.compile("(?is)(?:^|[/\\\\]|%2f|%5c)(?:\\.|%2e){1,2} *(?:$|[/\\\\;]|%2f|%5c|%3b)");
+  private static final Pattern DOTS =
+      Pattern.compile("(?is)(?:^|[/\\\\]|%2f|%5c)(?:\\.|%2e){1,2} *(?:$|[/\\\\;]|%2f|%5c|%3b)");
 
   static Target parse(String uri) throws Refusal {
     for (int i = 0; i < uri.length(); i++) {
@@ -44,14 +46,21 @@ record Target(@Nullable String authority, String path, @Nullable String query, L
   /** The target without its first segment. */
   Target belowPrefix() {
     int slash = path.indexOf('/', 1);
-    return new Target(authority, slash < 0 ? "" : oneLeadingSlash(path.substring(slash)), query, segments.subList(1, segments.size()));
+    return new Target(
+        authority,
+        slash < 0 ? "" : oneLeadingSlash(path.substring(slash)),
+        query,
+        segments.subList(1, segments.size()));
   }
 
   /** The segments as a provider sees them that takes an encoded slash for a slash. */
   List<String> segmentsIfSplit() {
     for (String segment : segments) {
       if (segment.indexOf('/') >= 0 || segment.indexOf('\\') >= 0) {
-        return segments.stream().flatMap(SEPARATOR::splitAsStream).filter(part -> !part.isEmpty()).toList();
+        return segments.stream()
+            .flatMap(SEPARATOR::splitAsStream)
+            .filter(part -> !part.isEmpty())
+            .toList();
       }
     }
     return segments;
@@ -81,9 +90,11 @@ record Target(@Nullable String authority, String path, @Nullable String query, L
     if (isPlain(raw)) {
       return raw;
     }
-    String segment = WireText.decode(WireText.unescape(raw.getBytes(ISO_8859_1), 0, raw.length(), false));
+    String segment =
+        WireText.decode(WireText.unescape(raw.getBytes(ISO_8859_1), 0, raw.length(), false));
     if (segment == null || raw.indexOf('\\') >= 0 || segment.chars().anyMatch(c -> c < ' ')) {
-      throw Refusal.badRequest("Its path holds a backslash, a control character or bytes that are not UTF-8.");
+      throw Refusal.badRequest(
+          "Its path holds a backslash, a control character or bytes that are not UTF-8.");
     }
     if (DOTS.matcher(segment).find()) {
       throw Refusal.badRequest("Its path holds a . or .. segment.");

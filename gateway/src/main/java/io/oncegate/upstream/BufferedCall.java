@@ -13,7 +13,6 @@ import io.oncegate.core.Response;
 import io.oncegate.http.BodyBuffer;
 import io.oncegate.http.MemoryBudget;
 import io.oncegate.http.MessageWriter;
-import java.util.Timer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +32,13 @@ final class BufferedCall implements Pool.Taker, ProviderConnection.Listener {
   private Headers headers = Headers.NONE;
   private long length;
 
-  BufferedCall(ProviderLink link, Request request, Policy policy, long sendByNanos, long listenMillis, Consumer<Outcome> then) {
+  BufferedCall(
+      ProviderLink link,
+      Request request,
+      Policy policy,
+      long sendByNanos,
+      long listenMillis,
+      Consumer<Outcome> then) {
     this.link = link;
     this.request = request;
     this.policy = policy;
@@ -76,7 +81,9 @@ final class BufferedCall implements Pool.Taker, ProviderConnection.Listener {
     int limit = policy.limits().responseBodyBytes();
     if (length > limit || (long) body.size() + content.readableBytes() > limit) {
       ByteBuf soFar = Unpooled.wrappedBuffer(Unpooled.wrappedBuffer(body.take().array()), content);
-      OverflowBody overflow = new OverflowBody(link.loop, requireNonNull(connection), soFar, length, policy.timeouts().lateMillis());
+      OverflowBody overflow =
+          new OverflowBody(
+              link.loop, requireNonNull(connection), soFar, length, policy.timeouts().lateMillis());
       report(new Outcome.Answered(Response.oversized(status, headers), overflow));
       return;
     }
@@ -88,7 +95,10 @@ final class BufferedCall implements Pool.Taker, ProviderConnection.Listener {
 
   @Override
   public void onEnd(boolean certain) {
-    report(certain ? new Outcome.Answered(new Response(status, headers, body.take()), null) : new Outcome.Lost("the response has no length, so it may have been cut short"));
+    report(
+        certain
+            ? new Outcome.Answered(new Response(status, headers, body.take()), null)
+            : new Outcome.Lost("the response has no length, so it may have been cut short"));
   }
 
   /** Later, because a failed write is noticed while the attempt is still being started. */

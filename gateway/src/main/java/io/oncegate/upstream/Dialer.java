@@ -35,7 +35,12 @@ final class Dialer {
   private final @Nullable URI proxy;
   private final @Nullable SslContext tls;
 
-  Dialer(EventLoop loop, AddressResolverGroup<InetSocketAddress> resolvers, URI url, @Nullable URI proxy, @Nullable SslContext tls) {
+  Dialer(
+      EventLoop loop,
+      AddressResolverGroup<InetSocketAddress> resolvers,
+      URI url,
+      @Nullable URI proxy,
+      @Nullable SslContext tls) {
     this.loop = loop;
     this.resolvers = resolvers;
     this.provider = address(url);
@@ -46,23 +51,32 @@ final class Dialer {
   /** Succeeds with a channel that is ready for a request's first byte, or fails by the deadline. */
   Future<Channel> dial(long deadlineNanos) {
     Promise<Channel> ready = loop.newPromise();
-    Future<?> timer = loop.schedule(() -> ready.tryFailure(new ConnectTimeoutException()), deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    Future<?> timer =
+        loop.schedule(
+            () -> ready.tryFailure(new ConnectTimeoutException()),
+            deadlineNanos - System.nanoTime(),
+            TimeUnit.NANOSECONDS);
     ready.addListener(unused -> timer.cancel(false));
     InetSocketAddress first = proxy == null ? provider : address(proxy);
     InetAddress literal = NetUtil.createInetAddressFromIpAddressString(first.getHostString());
     Future<List<InetSocketAddress>> resolved =
-        literal != null ? loop.newSucceededFuture(List.of(new InetSocketAddress(literal, first.getPort()))) : resolvers.getResolver(loop).resolveAll(first);
-    resolved.addListener(unused -> {
-      if (resolved.isSuccess()) {
-        connect(resolved.getNow(), deadlineNanos, ready);
-      } else {
-        ready.tryFailure(resolved.cause());
-      }
-    });
+        literal != null
+            ? loop.newSucceededFuture(List.of(new InetSocketAddress(literal, first.getPort())))
+            : resolvers.getResolver(loop).resolveAll(first);
+    resolved.addListener(
+        unused -> {
+          if (resolved.isSuccess()) {
+            connect(resolved.getNow(), deadlineNanos, ready);
+          } else {
+            ready.tryFailure(resolved.cause());
+          }
+        });
     return ready;
   }
 
-  /** A few words for an operator. An exception's own text can hold addresses and is not passed on. */
+  /**
+   * A few words for an operator. An exception's own text can hold addresses and is not passed on.
+   */
   static String describe(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof CertificateException) {
@@ -78,40 +92,48 @@ final class Dialer {
     if (failure instanceof Tunnel.Refused) {
       return "the egress proxy did not open a tunnel";
     }
-    return failure instanceof SSLException ? "the TLS handshake failed" : "the connection was refused";
+    return failure instanceof SSLException
+        ? "the TLS handshake failed"
+        : "the connection was refused";
   }
 
   /** Each address gets its share of the time, so that one which is silent cannot hide the rest. */
-  private void connect(List<InetSocketAddress> addresses, long deadlineNanos, Promise<Channel> ready) {
+  private void connect(
+      List<InetSocketAddress> addresses, long deadlineNanos, Promise<Channel> ready) {
     if (ready.isDone()) {
       return;
     }
-    long shareMillis = TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime()) / addresses.size();
+    long shareMillis =
+        TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime()) / addresses.size();
     ChannelFuture connected =
         new Bootstrap()
             .group(loop)
             .channel(Transport.socketChannel())
             .disableResolver()
-            .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Math.max(1, Math.min(shareMillis, Integer.MAX_VALUE)))
+            .option(
+                ChannelOption.CONNECT_TIMEOUT_MILLIS,
+                (int) Math.max(1, Math.min(shareMillis, Integer.MAX_VALUE)))
             .handler(new QuietUntilReady(ready))
             .connect(addresses.get(0));
-    connected.addListener(unused -> {
-      if (connected.isSuccess()) {
-        shakeHands(connected.channel(), ready);
-      } else if (addresses.size() > 1) {
-        connect(addresses.subList(1, addresses.size()), deadlineNanos, ready);
-      } else {
-        ready.tryFailure(connected.cause());
-      }
-    });
+    connected.addListener(
+        unused -> {
+          if (connected.isSuccess()) {
+            shakeHands(connected.channel(), ready);
+          } else if (addresses.size() > 1) {
+            connect(addresses.subList(1, addresses.size()), deadlineNanos, ready);
+          } else {
+            ready.tryFailure(connected.cause());
+          }
+        });
   }
 
   private void shakeHands(Channel channel, Promise<Channel> ready) {
-    ready.addListener(unused -> {
-      if (!ready.isSuccess()) {
-        channel.close();
-      }
-    });
+    ready.addListener(
+        unused -> {
+          if (!ready.isSuccess()) {
+            channel.close();
+          }
+        });
     if (proxy == null) {
       secure(channel, ready);
     } else {
@@ -134,13 +156,16 @@ final class Dialer {
       handler.engine().setSSLParameters(parameters);
     }
     channel.pipeline().addFirst(handler);
-    handler.handshakeFuture().addListener(done -> {
-      if (done.isSuccess()) {
-        ready.trySuccess(channel);
-      } else {
-        ready.tryFailure(done.cause());
-      }
-    });
+    handler
+        .handshakeFuture()
+        .addListener(
+            done -> {
+              if (done.isSuccess()) {
+                ready.trySuccess(channel);
+              } else {
+                ready.tryFailure(done.cause());
+              }
+            });
   }
 
   private static InetSocketAddress address(URI url) {

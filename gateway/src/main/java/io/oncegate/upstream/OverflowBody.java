@@ -21,7 +21,8 @@ public final class OverflowBody implements Outcome.Overflow, ProviderConnection.
   private boolean ended;
   private boolean whole;
 
-  OverflowBody(Loop loop, ProviderConnection connection, ByteBuf soFar, long length, long silenceMillis) {
+  OverflowBody(
+      Loop loop, ProviderConnection connection, ByteBuf soFar, long length, long silenceMillis) {
     this.loop = loop;
     this.connection = connection;
     this.length = length;
@@ -38,16 +39,17 @@ public final class OverflowBody implements Outcome.Overflow, ProviderConnection.
       sink.content(held.remove());
     }
     if (!ended) {
-      ResponseRelay relay = new ResponseRelay(loop, connection, sink, silenceMillis, silenceMillis) {
-        @Override
-        public void onEnd(boolean certain) {
-          if (certain) {
-            super.onEnd(true);
-          } else {
-            onLost("the response may have been cut short");
-          }
-        }
-      };
+      ResponseRelay relay =
+          new ResponseRelay(loop, connection, sink, silenceMillis, silenceMillis) {
+            @Override
+            public void onEnd(boolean certain) {
+              if (certain) {
+                super.onEnd(true);
+              } else {
+                onLost("the response may have been cut short");
+              }
+            }
+          };
       connection.handOver(relay);
       connection.setReading(true);
       sink.watch(relay);

@@ -46,7 +46,9 @@ final class Pool {
 
   void acquire(Taker taker, long nowNanos, long deadlineNanos) {
     // The newest first: it is the least likely to be closed, and the others can expire.
-    for (ProviderConnection connection = idle.pollLast(); connection != null; connection = idle.pollLast()) {
+    for (ProviderConnection connection = idle.pollLast();
+        connection != null;
+        connection = idle.pollLast()) {
       if (connection.isFresh(nowNanos)) {
         taker.onConnection(connection);
         return;
@@ -56,7 +58,11 @@ final class Pool {
     if (connections < maxConnections) {
       dial(taker, deadlineNanos);
     } else {
-      waiting.put(taker, new Wait(deadlineNanos, loop.schedule(() -> expire(taker), deadlineNanos - nowNanos, TimeUnit.NANOSECONDS)));
+      waiting.put(
+          taker,
+          new Wait(
+              deadlineNanos,
+              loop.schedule(() -> expire(taker), deadlineNanos - nowNanos, TimeUnit.NANOSECONDS)));
     }
   }
 
@@ -75,18 +81,20 @@ final class Pool {
   private void dial(Taker taker, long deadlineNanos) {
     connections++;
     Future<Channel> dialled = dialer.dial(deadlineNanos);
-    dialled.addListener(unused -> {
-      if (dialled.isSuccess()) {
-        ProviderConnection connection = new ProviderConnection(dialled.getNow(), this);
-        dialled.getNow().closeFuture().addListener(closed -> loop.execute(this::onClosed));
-        taker.onConnection(connection);
-      } else {
-        loop.execute(() -> {
-          onClosed();
-          taker.onNoConnection(Dialer.describe(dialled.cause()));
+    dialled.addListener(
+        unused -> {
+          if (dialled.isSuccess()) {
+            ProviderConnection connection = new ProviderConnection(dialled.getNow(), this);
+            dialled.getNow().closeFuture().addListener(closed -> loop.execute(this::onClosed));
+            taker.onConnection(connection);
+          } else {
+            loop.execute(
+                () -> {
+                  onClosed();
+                  taker.onNoConnection(Dialer.describe(dialled.cause()));
+                });
+          }
         });
-      }
-    });
   }
 
   private void onClosed() {

@@ -150,7 +150,8 @@ final class ProviderConnection extends ChannelInboundHandlerAdapter {
   private void noteIdleHint(@Nullable String hint) {
     Matcher seconds = hint == null ? null : IDLE_HINT.matcher(hint);
     if (seconds != null && seconds.find()) {
-      idleNanos = Math.min(MAX_IDLE_NANOS, TimeUnit.SECONDS.toNanos(Long.parseLong(seconds.group(1))) / 2);
+      idleNanos =
+          Math.min(MAX_IDLE_NANOS, TimeUnit.SECONDS.toNanos(Long.parseLong(seconds.group(1))) / 2);
     }
   }
 
@@ -163,7 +164,8 @@ final class ProviderConnection extends ChannelInboundHandlerAdapter {
     Listener last = listener;
     if (content instanceof LastHttpContent && !interim && last != null) {
       listener = null;
-      // A provider that answered before it had read the whole request may take the rest for another.
+      // A provider that answered before it had read the whole request may take the rest for
+      // another.
       free = keepAlive && requestEnded && channel.isWritable();
       if (!free) {
         close();
@@ -208,7 +210,10 @@ final class ProviderConnection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    lose(cause instanceof IOException ? "the connection was reset" : "the connection failed (" + cause.getClass().getSimpleName() + ")");
+    lose(
+        cause instanceof IOException
+            ? "the connection was reset"
+            : "the connection failed (" + cause.getClass().getSimpleName() + ")");
   }
 
   private void lose(String cause) {
@@ -221,11 +226,16 @@ final class ProviderConnection extends ChannelInboundHandlerAdapter {
 
   private final class Decoder extends HttpResponseDecoder {
     Decoder() {
-      super(new HttpDecoderConfig().setMaxInitialLineLength(MAX_STATUS_LINE_BYTES).setMaxHeaderSize(MAX_HEADER_BYTES).setMaxChunkSize(Integer.MAX_VALUE));
+      super(
+          new HttpDecoderConfig()
+              .setMaxInitialLineLength(MAX_STATUS_LINE_BYTES)
+              .setMaxHeaderSize(MAX_HEADER_BYTES)
+              .setMaxChunkSize(Integer.MAX_VALUE));
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) throws Exception {
+    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out)
+        throws Exception {
       if (listener == null) {
         in.skipBytes(in.readableBytes());
         close();

@@ -22,7 +22,13 @@ public final class ProviderLink implements Provider {
   private final Pool attempts;
   private final Pool streams;
 
-  ProviderLink(EventLoop loop, Dialer dialer, RequestHeads heads, MemoryBudget budget, int maxConnections, int maxWaiters) {
+  ProviderLink(
+      EventLoop loop,
+      Dialer dialer,
+      RequestHeads heads,
+      MemoryBudget budget,
+      int maxConnections,
+      int maxWaiters) {
     this.loop = new NettyLoop(loop);
     this.heads = heads;
     this.budget = budget;
@@ -32,10 +38,16 @@ public final class ProviderLink implements Provider {
 
   /** Attempts that wait for a connection are bounded by the upstream's limit on calls in flight. */
   @Override
-  public void attempt(Request request, Policy policy, long sendByNanos, long listenMillis, Consumer<Outcome> then) {
+  public void attempt(
+      Request request, Policy policy, long sendByNanos, long listenMillis, Consumer<Outcome> then) {
     long now = loop.nanoTime();
-    long patienceNanos = Math.min(sendByNanos - now, TimeUnit.MILLISECONDS.toNanos(policy.timeouts().connectMillis()));
-    attempts.acquire(new BufferedCall(this, request, policy, sendByNanos, listenMillis, then), now, now + patienceNanos);
+    long patienceNanos =
+        Math.min(
+            sendByNanos - now, TimeUnit.MILLISECONDS.toNanos(policy.timeouts().connectMillis()));
+    attempts.acquire(
+        new BufferedCall(this, request, policy, sendByNanos, listenMillis, then),
+        now,
+        now + patienceNanos);
   }
 
   /**
@@ -44,7 +56,8 @@ public final class ProviderLink implements Provider {
    * @param length the body's, or {@link MessageWriter#CHUNKED}
    * @param onWritable told when the provider can take more of the body
    */
-  public @Nullable StreamedCall stream(Request head, long length, Policy.Timeouts timeouts, ResponseSink sink, Runnable onWritable) {
+  public @Nullable StreamedCall stream(
+      Request head, long length, Policy.Timeouts timeouts, ResponseSink sink, Runnable onWritable) {
     if (streams.isFull()) {
       return null;
     }

@@ -23,7 +23,9 @@ public final class Providers implements AutoCloseable {
   private final MemoryBudget budget;
   private final AddressResolverGroup<InetSocketAddress> resolvers =
       new DnsAddressResolverGroup(
-          new DnsNameResolverBuilder().datagramChannelType(Transport.datagramChannel()).socketChannelType(Transport.socketChannel()));
+          new DnsNameResolverBuilder()
+              .datagramChannelType(Transport.datagramChannel())
+              .socketChannelType(Transport.socketChannel()));
 
   public Providers(EventLoopGroup group, MemoryBudget budget) {
     group.forEach(loop -> loops.add((EventLoop) loop));
@@ -32,13 +34,24 @@ public final class Providers implements AutoCloseable {
 
   /** One link for each loop. A link needs no closing: its idle connections expire. */
   public Map<EventLoop, ProviderLink> link(Upstream upstream) throws IOException {
-    SslContext tls = upstream.url().getScheme().equals("https") ? TlsContexts.client(upstream.name(), upstream.tls()) : null;
+    SslContext tls =
+        upstream.url().getScheme().equals("https")
+            ? TlsContexts.client(upstream.name(), upstream.tls())
+            : null;
     RequestHeads heads = new RequestHeads(upstream.url());
     Upstream.Capacity capacity = upstream.capacity();
     Map<EventLoop, ProviderLink> links = new HashMap<>();
     for (EventLoop loop : loops) {
       Dialer dialer = new Dialer(loop, resolvers, upstream.url(), upstream.proxy(), tls);
-      links.put(loop, new ProviderLink(loop, dialer, heads, budget, perLoop(capacity.connections()), perLoop(capacity.inFlight())));
+      links.put(
+          loop,
+          new ProviderLink(
+              loop,
+              dialer,
+              heads,
+              budget,
+              perLoop(capacity.connections()),
+              perLoop(capacity.inFlight())));
     }
     return links;
   }

@@ -25,18 +25,28 @@ final class RequestHeads {
    * @param unpacked whether to ask for an answer that suits any later caller, whatever it accepts
    */
   void write(MessageWriter writer, Request request, long length, boolean unpacked) {
-    writer.text(request.method()).text(" ").text(basePath).text(basePath.isEmpty() && request.path().isEmpty() ? "/" : request.path());
+    writer
+        .text(request.method())
+        .text(" ")
+        .text(basePath)
+        .text(basePath.isEmpty() && request.path().isEmpty() ? "/" : request.path());
     if (request.query() != null) {
       writer.text("?").text(request.query());
     }
     // A request has a Host of its own only on an upstream with preserve_host.
-    writer.text(" HTTP/1.1\r\n").header("Host", requireNonNullElse(request.headers().first("Host"), authority));
+    writer
+        .text(" HTTP/1.1\r\n")
+        .header("Host", requireNonNullElse(request.headers().first("Host"), authority));
     for (Headers.Field field : request.headers().fields()) {
       if (!field.is("Host") && !(unpacked && field.is("Accept-Encoding"))) {
         writer.header(field.name(), field.value());
       }
     }
-    writer.text(unpacked ? "Accept-Encoding: identity\r\nVia: 1.1 oncegate\r\n" : "Via: 1.1 oncegate\r\n");
-    writer.endHead(length == 0 && !METHODS_WITH_BODY.contains(request.method()) ? MessageWriter.UNFRAMED : length);
+    writer.text(
+        unpacked ? "Accept-Encoding: identity\r\nVia: 1.1 oncegate\r\n" : "Via: 1.1 oncegate\r\n");
+    writer.endHead(
+        length == 0 && !METHODS_WITH_BODY.contains(request.method())
+            ? MessageWriter.UNFRAMED
+            : length);
   }
 }

@@ -21,7 +21,12 @@ class ResponseRelay implements ProviderConnection.Listener, ResponseSink.Flow {
   private boolean done;
 
   /** The silences are how long nothing may move, before the response's head and after it. */
-  ResponseRelay(Loop loop, ProviderConnection connection, ResponseSink sink, long headSilenceMillis, long bodySilenceMillis) {
+  ResponseRelay(
+      Loop loop,
+      ProviderConnection connection,
+      ResponseSink sink,
+      long headSilenceMillis,
+      long bodySilenceMillis) {
     this.loop = loop;
     this.connection = connection;
     this.sink = sink;
@@ -69,8 +74,12 @@ class ResponseRelay implements ProviderConnection.Listener, ResponseSink.Flow {
   @Override
   public void onLost(String cause) {
     finish();
-    String detail = "The provider may have acted, but " + cause + ". This request had no key to protect it: check with the provider before repeating it.";
-    sink.fail(new Answer.Failure(Problem.OUTCOME_UNKNOWN, detail, IdempotencyStatus.UNPROTECTED, 0));
+    String detail =
+        "The provider may have acted, but "
+            + cause
+            + ". This request had no key to protect it: check with the provider before repeating it.";
+    sink.fail(
+        new Answer.Failure(Problem.OUTCOME_UNKNOWN, detail, IdempotencyStatus.UNPROTECTED, 0));
   }
 
   @Override
@@ -89,7 +98,8 @@ class ResponseRelay implements ProviderConnection.Listener, ResponseSink.Flow {
   }
 
   private void checkSilence() {
-    long leftMillis = silenceMillis - TimeUnit.NANOSECONDS.toMillis(loop.nanoTime() - activeAtNanos);
+    long leftMillis =
+        silenceMillis - TimeUnit.NANOSECONDS.toMillis(loop.nanoTime() - activeAtNanos);
     if (leftMillis > 0) {
       timer = loop.schedule(leftMillis, this::checkSilence);
     } else {

@@ -33,7 +33,13 @@ public final class StreamedCall implements Pool.Taker, ResponseSink.Flow {
   private boolean ended;
   private boolean cancelled;
 
-  StreamedCall(ProviderLink link, Request head, long length, Policy.Timeouts timeouts, ResponseSink sink, Runnable onWritable) {
+  StreamedCall(
+      ProviderLink link,
+      Request head,
+      long length,
+      Policy.Timeouts timeouts,
+      ResponseSink sink,
+      Runnable onWritable) {
     this.link = link;
     this.head = head;
     this.length = length;
@@ -83,13 +89,15 @@ public final class StreamedCall implements Pool.Taker, ResponseSink.Flow {
       return;
     }
     connection = fresh;
-    relay = new ResponseRelay(link.loop, fresh, sink, timeouts.responseMillis(), timeouts.lateMillis()) {
-      @Override
-      public void onWritable() {
-        onActivity();
-        onWritable.run();
-      }
-    };
+    relay =
+        new ResponseRelay(
+            link.loop, fresh, sink, timeouts.responseMillis(), timeouts.lateMillis()) {
+          @Override
+          public void onWritable() {
+            onActivity();
+            onWritable.run();
+          }
+        };
     link.heads.write(fresh.begin(head.method(), relay), head, length, false);
     boolean waited = !early.isEmpty();
     while (!early.isEmpty()) {
@@ -107,7 +115,12 @@ public final class StreamedCall implements Pool.Taker, ResponseSink.Flow {
   @Override
   public void onNoConnection(String cause) {
     cancel();
-    sink.fail(new Answer.Failure(Problem.UPSTREAM_UNREACHABLE, "Cause: " + cause + ".", IdempotencyStatus.UNPROTECTED, 0));
+    sink.fail(
+        new Answer.Failure(
+            Problem.UPSTREAM_UNREACHABLE,
+            "Cause: " + cause + ".",
+            IdempotencyStatus.UNPROTECTED,
+            0));
   }
 
   @Override

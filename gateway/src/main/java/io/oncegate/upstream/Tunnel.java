@@ -38,12 +38,23 @@ final class Tunnel extends SimpleChannelInboundHandler<HttpObject> {
     this.onOpen = onOpen;
   }
 
-  static void open(Channel channel, URI proxy, InetSocketAddress provider, Promise<Channel> ready, Runnable onOpen) {
+  static void open(
+      Channel channel,
+      URI proxy,
+      InetSocketAddress provider,
+      Promise<Channel> ready,
+      Runnable onOpen) {
     String authority = NetUtil.toSocketAddressString(provider.getHostString(), provider.getPort());
-    FullHttpRequest request = new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.CONNECT, authority, Unpooled.EMPTY_BUFFER);
+    FullHttpRequest request =
+        new DefaultFullHttpRequest(
+            HttpVersion.HTTP_1_1, HttpMethod.CONNECT, authority, Unpooled.EMPTY_BUFFER);
     request.headers().set(HttpHeaderNames.HOST, authority);
     if (proxy.getUserInfo() != null) {
-      request.headers().set(HttpHeaderNames.PROXY_AUTHORIZATION, "Basic " + Base64.getEncoder().encodeToString(proxy.getUserInfo().getBytes(UTF_8)));
+      request
+          .headers()
+          .set(
+              HttpHeaderNames.PROXY_AUTHORIZATION,
+              "Basic " + Base64.getEncoder().encodeToString(proxy.getUserInfo().getBytes(UTF_8)));
     }
     Tunnel tunnel = new Tunnel(ready, onOpen);
     channel.pipeline().addFirst(tunnel.codec, tunnel);
@@ -52,7 +63,8 @@ final class Tunnel extends SimpleChannelInboundHandler<HttpObject> {
 
   @Override
   protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
-    if (message.decoderResult().isFailure() || (message instanceof HttpResponse response && response.status().code() != 200)) {
+    if (message.decoderResult().isFailure()
+        || (message instanceof HttpResponse response && response.status().code() != 200)) {
       ready.tryFailure(new Refused());
     } else if (message instanceof LastHttpContent && !ready.isDone()) {
       context.pipeline().remove(this).remove(codec);

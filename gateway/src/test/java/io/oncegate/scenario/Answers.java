@@ -1,13 +1,13 @@
 package io.oncegate.scenario;
 
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.awaitility.Awaitility.await;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
 
 /** What the caller should have been told. */
 final class Answers {
@@ -20,7 +20,9 @@ final class Answers {
   }
 
   static void assertProblem(Message answer, int status, String code) {
-    assertThat(answer.header("Content-Type")).as("%s", answer).isEqualTo("application/problem+json");
+    assertThat(answer.header("Content-Type"))
+        .as("%s", answer)
+        .isEqualTo("application/problem+json");
     assertThat(answer.status() + " " + answer.json().get("code").asString())
         .as("%s", answer)
         .isEqualTo(status + " " + code);
@@ -35,7 +37,9 @@ final class Answers {
 
   /** Retries as a patient caller would, until the answer has this status. */
   static Message retryUntil(int status, Callable<Message> request) {
-    return await().pollInterval(Duration.ofMillis(100)).until(request, answer -> answer.status() == status);
+    return await()
+        .pollInterval(Duration.ofMillis(100))
+        .until(request, answer -> answer.status() == status);
   }
 
   /** Reads each caller's answer and hangs up. */

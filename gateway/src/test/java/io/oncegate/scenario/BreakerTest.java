@@ -1,17 +1,18 @@
 package io.oncegate.scenario;
 
-import java.time.Duration;
-import io.oncegate.testing.Message;
-import io.oncegate.testing.RawClient;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
 import static io.oncegate.scenario.Answers.retryUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.testing.Message;
+import io.oncegate.testing.RawClient;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
 /** A provider's outage holds a handful of keys, not all of them. */
 class BreakerTest extends Scenario {
   private final TestGateway gateway =

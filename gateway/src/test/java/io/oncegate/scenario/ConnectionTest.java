@@ -1,20 +1,21 @@
 package io.oncegate.scenario;
 
-import java.time.Duration;
-import io.oncegate.testing.FakeProvider;
-import java.util.List;
-import io.oncegate.testing.Message;
-import io.oncegate.testing.RawClient;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.oncegate.testing.FakeProvider;
+import io.oncegate.testing.Message;
+import io.oncegate.testing.RawClient;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 /** Connections that callers and providers drop, and what must be left afterwards: nothing. */
 class ConnectionTest extends Scenario {
   private static final String LARGE_BILL = "{\"note\":\"" + "x".repeat(20_000) + "\"}";
@@ -67,7 +68,9 @@ class ConnectionTest extends Scenario {
   void fiftyCallersThatGiveUpOnASlowProviderBlockNobody() {
     provider.always(Script.actThenStall(gate));
     List<RawClient> callers =
-        IntStream.range(0, 50).mapToObj(n -> gateway.begin("/bank/payments", key + n, BILL)).toList();
+        IntStream.range(0, 50)
+            .mapToObj(n -> gateway.begin("/bank/payments", key + n, BILL))
+            .toList();
     provider.awaitCalls(2);
     callers.forEach(RawClient::close);
     gate.open();

@@ -1,15 +1,16 @@
 package io.oncegate.scenario;
 
-import io.oncegate.testing.Message;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
 import static io.oncegate.scenario.Answers.retryUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.testing.Message;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import org.junit.jupiter.api.Test;
+
 /** Unknown outcomes at a provider that can neither deduplicate nor be asked. */
 class HeldKeyTest extends Scenario {
   private final TestGateway gateway =

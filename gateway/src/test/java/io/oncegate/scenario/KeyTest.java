@@ -1,15 +1,16 @@
 package io.oncegate.scenario;
 
-import io.oncegate.testing.Business;
-import io.oncegate.testing.Message;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.testing.Business;
+import io.oncegate.testing.Message;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import org.junit.jupiter.api.Test;
+
 /** Where a key comes from, and where the provider finds it. */
 class KeyTest extends Scenario {
   private static final String UUID_PATTERN = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";

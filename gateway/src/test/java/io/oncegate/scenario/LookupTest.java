@@ -1,26 +1,27 @@
 package io.oncegate.scenario;
 
-import org.junit.jupiter.api.BeforeEach;
-import io.oncegate.testing.Business;
-import java.time.Duration;
-import java.util.List;
-import io.oncegate.testing.Message;
-import io.oncegate.testing.RawClient;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
-import static io.oncegate.scenario.Answers.retryUntil;
 import static io.oncegate.scenario.Answers.readAll;
+import static io.oncegate.scenario.Answers.retryUntil;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.oncegate.testing.Business;
+import io.oncegate.testing.Message;
+import io.oncegate.testing.RawClient;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Named;
-import java.util.stream.Stream;
+
 /** Unknown outcomes at a courier that can be asked what it has. */
 class LookupTest extends Scenario {
   private static final String NOTHING = "{\"data\":[]}";
@@ -71,7 +72,12 @@ class LookupTest extends Scenario {
     provider.next(Script.actThenClose());
 
     Message answer =
-        gateway.post("/courier/shipments", null, shipment("a&b=c/d #é"), "Authorization: Bearer one", "Account-Id: 7");
+        gateway.post(
+            "/courier/shipments",
+            null,
+            shipment("a&b=c/d #é"),
+            "Authorization: Bearer one",
+            "Account-Id: 7");
 
     assertAnswer(answer, 201, "recovered");
     Message question = provider.calls("GET").get(0);
@@ -167,7 +173,9 @@ class LookupTest extends Scenario {
     ship("/shipments");
 
     List<RawClient> retries =
-        Stream.generate(() -> gateway.begin("/courier/shipments", null, shipment(key))).limit(30).toList();
+        Stream.generate(() -> gateway.begin("/courier/shipments", null, shipment(key)))
+            .limit(30)
+            .toList();
     provider.awaitCalls(2);
     await().during(Duration.ofMillis(300)).until(() -> provider.calls().size() == 2);
     gate.open();

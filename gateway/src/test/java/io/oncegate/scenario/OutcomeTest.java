@@ -1,21 +1,22 @@
 package io.oncegate.scenario;
 
-import io.oncegate.testing.Message;
-import io.oncegate.testing.RawClient;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Named;
+
+import io.oncegate.testing.Message;
+import io.oncegate.testing.RawClient;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What becomes of a key after each way in which its attempt can end. */
 class OutcomeTest extends Scenario {
   private final TestGateway gateway =

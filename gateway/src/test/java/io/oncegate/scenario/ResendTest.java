@@ -1,22 +1,23 @@
 package io.oncegate.scenario;
 
-import io.oncegate.testing.Business;
-import java.time.Duration;
-import io.oncegate.testing.Message;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
 import static io.oncegate.scenario.Answers.retryUntil;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.testing.Business;
+import io.oncegate.testing.Message;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import java.time.Duration;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Unknown outcomes at a bank that deduplicates. */
 class ResendTest extends Scenario {
   private static final String IN_PROGRESS = "{\"code\":\"in_progress\"}";
@@ -74,11 +75,14 @@ class ResendTest extends Scenario {
     gateway.post("/bank/bills", null, "{}", "Job: " + key, "idempotency-key: first");
     Message answer =
         retryUntil(
-            201, () -> gateway.post("/bank/bills", null, "{}", "Job: " + key, "idempotency-key: second"));
+            201,
+            () ->
+                gateway.post("/bank/bills", null, "{}", "Job: " + key, "idempotency-key: second"));
 
     String providerKey = provider.calls().get(0).header("Idempotency-Key");
     assertThat(provider.calls())
-        .allSatisfy(call -> assertThat(call.headers("Idempotency-Key")).containsExactly(providerKey));
+        .allSatisfy(
+            call -> assertThat(call.headers("Idempotency-Key")).containsExactly(providerKey));
     assertThat(answer.text()).isEqualTo(FIRST_RECEIPT);
     assertLedger(3, 1);
   }
@@ -146,8 +150,10 @@ class ResendTest extends Scenario {
 
     assertLedger(4, 1);
     // The pauses are 100, 200 and 400 ms; the store's clock is read to the millisecond.
-    assertThat(Duration.ofNanos(arrivals.get(1) - arrivals.get(0))).isGreaterThan(Duration.ofMillis(90));
-    assertThat(Duration.ofNanos(arrivals.get(3) - arrivals.get(2))).isGreaterThan(Duration.ofMillis(390));
+    assertThat(Duration.ofNanos(arrivals.get(1) - arrivals.get(0)))
+        .isGreaterThan(Duration.ofMillis(90));
+    assertThat(Duration.ofNanos(arrivals.get(3) - arrivals.get(2)))
+        .isGreaterThan(Duration.ofMillis(390));
   }
 
   @Test
@@ -188,7 +194,8 @@ class ResendTest extends Scenario {
 
   @Test
   void afterTheWindowTheProviderIsAskedInstead() throws InterruptedException {
-    provider.next(Script.actThenRespond(500, "{}"), Script.respond(200, "{\"payment\":{\"id\":1}}"));
+    provider.next(
+        Script.actThenRespond(500, "{}"), Script.respond(200, "{\"payment\":{\"id\":1}}"));
     gateway.post("/bank/searchable", key, BILL);
     letPass(Duration.ofMillis(1100));
 

@@ -1,14 +1,15 @@
 package io.oncegate.scenario;
 
-import io.oncegate.testing.Message;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.testing.Message;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import org.junit.jupiter.api.Test;
+
 /** When a second request with a known key counts as the same one, and who may see its answer. */
 class SameRequestTest extends Scenario {
   private final TestGateway gateway =
@@ -76,7 +77,9 @@ class SameRequestTest extends Scenario {
     assertAnswer(paid, 201, "stored");
     assertReplay(order("\"card\":\"good\""), paid);
     assertProblem(order("\"card\":\"empty\""), 422, "key_reused");
-    assertThat(provider.calls()).extracting(call -> call.header("Idempotency-Key")).doesNotHaveDuplicates();
+    assertThat(provider.calls())
+        .extracting(call -> call.header("Idempotency-Key"))
+        .doesNotHaveDuplicates();
     assertLedger(2, 1);
   }
 

@@ -1,19 +1,19 @@
 package io.oncegate.scenario;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayDeque;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Deque;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.testing.FakeProvider;
 import io.oncegate.testing.Gate;
 import io.oncegate.testing.GatewayProcess;
-import java.util.List;
 import io.oncegate.testing.TestGateway;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
 
 /**
@@ -32,7 +32,9 @@ abstract class Scenario {
 
   private final Deque<AutoCloseable> owned = new ArrayDeque<>(List.of(provider));
 
-  /** Starts a gateway for the rest of the class. {@code $provider} stands for the provider's URL. */
+  /**
+   * Starts a gateway for the rest of the class. {@code $provider} stands for the provider's URL.
+   */
   TestGateway gateway(String yaml) {
     return own(TestGateway.start(yaml.replace("$provider", provider.url())));
   }

@@ -1,28 +1,32 @@
 package io.oncegate.scenario;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import io.oncegate.testing.FakeResponse;
-import java.util.List;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.stripe.StripeClient;
-import com.stripe.exception.StripeException;
 import com.stripe.exception.ApiConnectionException;
+import com.stripe.exception.StripeException;
 import com.stripe.model.Charge;
 import com.stripe.net.HttpURLConnectionClient;
 import com.stripe.net.StripeRequest;
 import com.stripe.net.StripeResponse;
 import com.stripe.param.ChargeCreateParams;
+import io.oncegate.testing.FakeResponse;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
 import java.net.SocketTimeoutException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The official SDK, with its retries on, in front of a ledger that does not deduplicate. */
 class StripeSdkTest extends Scenario {
   private static final ChargeCreateParams CHARGE =
-      ChargeCreateParams.builder().setAmount(12_000L).setCurrency("bdt").setSource("tok_visa").build();
+      ChargeCreateParams.builder()
+          .setAmount(12_000L)
+          .setCurrency("bdt")
+          .setSource("tok_visa")
+          .build();
 
   private final TestGateway gateway = gateway("upstreams: {stripe: {url: \"$provider\"}}");
   private final List<Throwable> failures = new ArrayList<>();
@@ -32,7 +36,8 @@ class StripeSdkTest extends Scenario {
     failures.clear();
     provider.behaveAs(
         (request, effect) ->
-            FakeResponse.json(200, "{\"object\":\"charge\",\"id\":\"ch_" + effect.getAsInt() + "\"}"));
+            FakeResponse.json(
+                200, "{\"object\":\"charge\",\"id\":\"ch_" + effect.getAsInt() + "\"}"));
   }
 
   @Test
@@ -43,7 +48,8 @@ class StripeSdkTest extends Scenario {
 
     assertThat(failures).isNotEmpty().hasOnlyElementsOfType(SocketTimeoutException.class);
     assertThat(charge.getId()).isEqualTo("ch_1");
-    assertThat(charge.getLastResponse().headers().firstValue("Idempotent-Replayed")).hasValue("true");
+    assertThat(charge.getLastResponse().headers().firstValue("Idempotent-Replayed"))
+        .hasValue("true");
     assertLedger(1, 1);
   }
 

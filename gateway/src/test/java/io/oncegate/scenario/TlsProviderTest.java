@@ -1,21 +1,22 @@
 package io.oncegate.scenario;
 
-import org.junit.jupiter.api.BeforeEach;
-import io.oncegate.testing.Certificates;
-import io.oncegate.testing.FakeProvider;
-import java.util.List;
-import io.oncegate.testing.Message;
-import java.nio.file.Path;
-import java.util.Random;
-import io.oncegate.testing.RawClient;
-import io.oncegate.testing.Script;
-import org.junit.jupiter.api.Test;
-import io.oncegate.testing.TestGateway;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.testing.Certificates;
+import io.oncegate.testing.FakeProvider;
+import io.oncegate.testing.Message;
+import io.oncegate.testing.RawClient;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+
 /** Providers behind TLS. */
 class TlsProviderTest {
   private static final String YAML =
@@ -53,7 +54,8 @@ class TlsProviderTest {
     try (var provider = FakeProvider.startMutualTls(certificates.server("localhost").context());
         var gateway = gatewayFor(provider, identity)) {
       assertAnswer(gateway.post("/bank/payments", "k", "{}"), 201, "stored");
-      assertThat(provider.handshakes()).containsExactly(new FakeProvider.Handshake("localhost", "CN=shop"));
+      assertThat(provider.handshakes())
+          .containsExactly(new FakeProvider.Handshake("localhost", "CN=shop"));
     }
   }
 
@@ -66,7 +68,10 @@ class TlsProviderTest {
         var caller = RawClient.connect(gateway.proxyAddress())) {
       provider.next(Script.drop());
 
-      assertAnswer(caller.request("POST", "/bank/resent", body, "Idempotency-Key: k").read(), 201, "recovered");
+      assertAnswer(
+          caller.request("POST", "/bank/resent", body, "Idempotency-Key: k").read(),
+          201,
+          "recovered");
 
       List<Message> calls = provider.calls();
       assertThat(calls).hasSize(2).allSatisfy(call -> assertThat(call.body()).isEqualTo(body));

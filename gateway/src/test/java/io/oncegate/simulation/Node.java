@@ -29,7 +29,7 @@ final class Node implements Loop {
     // A monotonic clock has nothing to do with the store's, or with another machine's.
     clockOrigin = timeline.random.nextLong();
     store = records.link(this);
-    admission = new Admission(new Breaker("provider", breakAfter, 2_000, Events.NONE), 50);
+    admission = new Admission(new Breaker("provider", breakAfter, 2_000, Events.NONE), 50, 1_000);
     exchanges =
         new Exchanges(this, store, provider.link(this), admission, Events.NONE, timeline.random);
   }

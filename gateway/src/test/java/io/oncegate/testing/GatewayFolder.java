@@ -1,12 +1,11 @@
 package io.oncegate.testing;
 
-import java.util.Comparator;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
 import java.io.UncheckedIOException;
-
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A temporary folder with a gateway's configuration file, and its embedded store if it has one. */

@@ -1,19 +1,20 @@
 package io.oncegate.testing;
 
-import java.util.ArrayList;
-import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
 
+import java.net.InetSocketAddress;
 import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A gateway as its callers and operators see it. Headers are whole lines: {@code "Name: value"}. */
+/**
+ * A gateway as its callers and operators see it. Headers are whole lines: {@code "Name: value"}.
+ */
 public interface RunningGateway extends AutoCloseable {
   InetSocketAddress proxyAddress();
 
@@ -72,7 +73,8 @@ public interface RunningGateway extends AutoCloseable {
 
   default JsonNode awaitState(String upstream, String key, String state) {
     return await()
-        .until(() -> record(upstream, key), found -> found.path("state").asString("").equals(state));
+        .until(
+            () -> record(upstream, key), found -> found.path("state").asString("").equals(state));
   }
 
   /** The keys that wait for an operator, from every page of the list. */
@@ -103,6 +105,14 @@ public interface RunningGateway extends AutoCloseable {
     JsonNode record = record(upstream, key);
     return adminPost(
         "/api/records/" + record.get("id").asString() + "/resolve",
-        Map.of("revision", record.get("revision"), "reason", "on the statement", "status", status, "body", body));
+        Map.of(
+            "revision",
+            record.get("revision"),
+            "reason",
+            "on the statement",
+            "status",
+            status,
+            "body",
+            body));
   }
 }

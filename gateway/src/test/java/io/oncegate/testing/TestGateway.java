@@ -1,12 +1,11 @@
 package io.oncegate.testing;
 
-import java.net.InetSocketAddress;
-import java.util.Map;
-
 import static org.awaitility.Awaitility.await;
 
 import io.oncegate.app.Gateway;
 import io.oncegate.config.ConfigLoader;
+import java.net.InetSocketAddress;
+import java.util.Map;
 
 /** The whole gateway in this JVM, built from YAML as a user would write it. */
 public final class TestGateway implements RunningGateway {
