@@ -80,6 +80,7 @@ final class Destinations {
   }
 
   private Admission admission(Limits limits) {
+    events.onBreaker(limits.upstream(), Events.BreakerState.CLOSED);
     Breaker breaker =
         new Breaker(
             limits.upstream(), limits.breaker().after(), limits.breaker().cooldownMillis(), events);

@@ -2,7 +2,9 @@ package io.oncegate.app;
 
 import io.oncegate.config.Config;
 import io.oncegate.config.ConfigException;
+import io.oncegate.config.IdentityChanges;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -21,6 +23,13 @@ final class ReloadRules {
       if (!setting.getValue().apply(running).equals(setting.getValue().apply(next))) {
         throw new ConfigException("A change to " + setting.getKey() + " needs a restart.");
       }
+    }
+    List<String> changes = force ? List.of() : IdentityChanges.between(running, next);
+    if (!changes.isEmpty()) {
+      throw new ConfigException(
+          "Retries of earlier requests could be sent again. "
+              + String.join(" ", changes)
+              + " To accept that, POST {\"force\": true} to /api/reload.");
     }
   }
 

@@ -2,6 +2,7 @@ package io.oncegate.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.oncegate.cli.records.RecordsCommand;
 import io.oncegate.config.ConfigException;
 import io.oncegate.store.StoreException;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Main.Version.class,
     subcommands = {
       RunCommand.class,
+      RecordsCommand.class,
     })
 public final class Main {
   private Main() {}

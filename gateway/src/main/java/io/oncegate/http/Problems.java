@@ -64,7 +64,8 @@ public final class Problems {
       headers =
           headers.with(header.getKey(), fill(header.getValue(), values).replaceAll("[^ -~]", "?"));
     }
-    return new Response(status, headers, Bytes.wrap(JsonMapper.shared().writeValueAsBytes(body)));
+    return new Response(
+        style.statusFor(status), headers, Bytes.wrap(JsonMapper.shared().writeValueAsBytes(body)));
   }
 
   private static ObjectNode merge(ObjectNode into, Map<?, ?> members, Map<String, Object> values) {

@@ -7,6 +7,8 @@ import com.stripe.exception.ApiConnectionException;
 import com.stripe.exception.StripeException;
 import com.stripe.model.Charge;
 import com.stripe.net.HttpURLConnectionClient;
+import com.stripe.net.LiveStripeResponseGetter;
+import com.stripe.net.RequestOptions;
 import com.stripe.net.StripeRequest;
 import com.stripe.net.StripeResponse;
 import com.stripe.param.ChargeCreateParams;
@@ -44,7 +46,7 @@ class StripeSdkTest extends Scenario {
   void aFirstAttemptThatTimesOutMakesOneCharge() throws StripeException {
     provider.next(Script.actThenStall(gate));
 
-    Charge charge = sdk(gateway.proxyUrl() + "/stripe").v1().charges().create(CHARGE);
+    Charge charge = charge(gateway.proxyUrl() + "/stripe");
 
     assertThat(failures).isNotEmpty().hasOnlyElementsOfType(SocketTimeoutException.class);
     assertThat(charge.getId()).isEqualTo("ch_1");
@@ -57,13 +59,13 @@ class StripeSdkTest extends Scenario {
   void withoutTheGatewayTheSameTimeoutChargesAgain() throws StripeException {
     provider.next(Script.actThenStall(gate));
 
-    sdk(provider.url()).v1().charges().create(CHARGE);
+    charge(provider.url());
 
     assertThat(provider.effects()).hasSizeGreaterThan(1);
   }
 
   /** The provider answers only once the SDK has given up on an attempt. */
-  private StripeClient sdk(String base) {
+  private Charge charge(String base) throws StripeException {
     var watched =
         new HttpURLConnectionClient() {
           @Override
@@ -78,12 +80,16 @@ class StripeSdkTest extends Scenario {
             }
           }
         };
-    return StripeClient.builder()
-        .setApiKey("sk_test_local")
-        .setApiBase(base)
-        .setHttpClient(watched)
-        .setReadTimeout(500)
-        .setMaxNetworkRetries(5)
-        .build();
+    var options =
+        RequestOptions.builder()
+            .setApiKey("sk_test_local")
+            .setBaseUrl(base)
+            .setReadTimeout(500)
+            .setMaxNetworkRetries(5)
+            .build();
+    return new StripeClient(new LiveStripeResponseGetter(watched))
+        .v1()
+        .charges()
+        .create(CHARGE, options);
   }
 }

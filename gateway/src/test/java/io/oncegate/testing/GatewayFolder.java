@@ -12,9 +12,14 @@ import java.util.stream.Stream;
 final class GatewayFolder implements AutoCloseable {
   private static final Map<String, String> SECTIONS =
       Map.of(
-          "listen:", " 127.0.0.1:0",
-          "admin:", " {listen: \"127.0.0.1:0\"}",
-          "store:", " {path: data}");
+          "listen:",
+          " 127.0.0.1:0",
+          "admin:",
+          " {listen: \"127.0.0.1:0\"}",
+          "log:",
+          " {access: false}",
+          "store:",
+          " {path: data}");
 
   private final Path path;
   private final String yaml;
