@@ -1,0 +1,91 @@
+package io.oncegate.cli.check;
+
+import io.oncegate.config.Config;
+import io.oncegate.config.ConfigException;
+import io.oncegate.config.ConfigLoader;
+import io.oncegate.config.IdentityChanges;
+import io.oncegate.config.StoreSettings;
+import io.oncegate.store.StoreException;
+import io.oncegate.store.redis.RedisDurability;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Validates a configuration and says what it guarantees. */
+@Command(
+    name = "check",
+    description = "Validates a configuration, then says what each route does and does not guarantee.",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {"0:the file is valid", "1:--against or --live found a fault", "2:a file or an argument is invalid"})
+public final class CheckCommand implements Callable<Integer> {
+  private static final int FAILED = 1;
+  private static final int INVALID = 2;
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  CommandSpec spec;
+
+  @SuppressWarnings("NullAway.Init")
+  @Option(names = {"-c", "--config"}, required = true, paramLabel = "FILE", description = "The configuration.")
+  Path file;
+
+  @Option(names = "--live", description = "Also asks Redis what it would keep through a crash. Writes nothing.")
+  boolean live;
+
+  @Option(
+      names = "--against",
+      paramLabel = "OLD",
+      description = "Fails if changing from this earlier version of FILE would lose existing keys.")
+  @Nullable Path earlier;
+
+  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+  boolean help;
+
+  @Override
+  public Integer call() {
+    Config config;
+    List<String> changes;
+    try {
+      config = ConfigLoader.load(file, System.getenv());
+      changes =
+          earlier == null
+              ? List.of()
+              : IdentityChanges.between(ConfigLoader.loadInPlaceOf(earlier, file, System.getenv()), config);
+    } catch (ConfigException e) {
+      spec.commandLine().getErr().println(e.getMessage());
+      return INVALID;
+    }
+    Page page = new Page(spec.commandLine().getOut());
+    config.upstreams().forEach(upstream -> new UpstreamReport(config, upstream).print(page));
+    page.section("Store", StoreReport.describe(config.store()));
+    String storeFault = null;
+    if (config.store() instanceof StoreSettings.Redis redis) {
+      try {
+        page.section("Durability", live ? RedisDurability.describe(redis) : List.of(StoreReport.NOT_ASKED));
+      } catch (StoreException e) {
+        storeFault = String.valueOf(e.getMessage());
+      }
+    }
+    page.section("Warnings", config.warnings());
+    return verdict(page, config.warnings().size(), changes, storeFault);
+  }
+
+  /** Comes last, where a terminal or a build log shows it. */
+  private int verdict(Page page, int warnings, List<String> changes, @Nullable String storeFault) {
+    page.line(file + " is valid" + (warnings == 0 ? "." : ", with " + warnings + (warnings == 1 ? " warning." : " warnings.")));
+    if (earlier != null && changes.isEmpty()) {
+      page.line("Keys recorded under " + earlier + " keep their records and their provider keys.");
+    }
+    Page errors = new Page(spec.commandLine().getErr());
+    errors.section("It is not safe for keys recorded under " + earlier + ":", changes);
+    if (storeFault != null) {
+      errors.section("The gateway could not use its store now:", List.of(storeFault));
+    }
+    return changes.isEmpty() && storeFault == null ? 0 : FAILED;
+  }
+}

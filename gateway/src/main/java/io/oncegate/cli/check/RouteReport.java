@@ -1,0 +1,79 @@
+package io.oncegate.cli.check;
+
+import static java.util.Objects.requireNonNull;
+
+import io.oncegate.config.Route;
+import io.oncegate.core.Lookup;
+import io.oncegate.core.OnUnknown;
+import io.oncegate.core.Policy;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.lang3.time.DurationFormatUtils;
+
+/** Says in plain words what one route does and does not guarantee. */
+record RouteReport(Route route) {
+  private static final String GUARANTEE = "Guarantee";
+  private static final String LOST_ANSWER = "Lost answer";
+  static final Set<String> ESSENTIAL = Set.of(GUARANTEE, LOST_ANSWER);
+
+  /** Sentences by their labels, in the order in which to show them. */
+  Map<String, String> rows() {
+    if (route.mode() == Route.Mode.OFF) {
+      return Map.of(GUARANTEE, "None: mode is off. Every request is sent, and nothing is stored.");
+    }
+    Map<String, String> rows = new LinkedHashMap<>();
+    rows.put(GUARANTEE, guarantee());
+    rows.putAll(new KeyReport(route.identity()).rows());
+    rows.put(LOST_ANSWER, lostAnswer());
+    return rows;
+  }
+
+  private String guarantee() {
+    Policy policy = route.policy();
+    if (route.mode() == Route.Mode.OBSERVE) {
+      return "None yet: mode is observe. Every request is sent untouched; what enforce would do is only counted.";
+    }
+    String replay = " The answer is replayed for " + words(policy.retentionMillis()) + "; a later retry is sent again.";
+    if (policy.onUnknown() == OnUnknown.RETRY) {
+      return "At least once: the provider may act twice." + replay;
+    }
+    // A release says "nothing happened", which a server error does not prove.
+    boolean releasesServerErrors =
+        policy.responses().release().classes().contains(5)
+            || policy.responses().release().statuses().stream().anyMatch(status -> status >= 500);
+    return (releasesServerErrors
+            ? "At most once per key, except that a retry is sent after a server error in responses.release."
+            : "At most once per key.")
+        + replay;
+  }
+
+  private String lostAnswer() {
+    Policy policy = route.policy();
+    Lookup lookup = policy.lookup();
+    String main =
+        switch (policy.onUnknown()) {
+          case HOLD -> "Held: it is not sent again, and waits for an operator.";
+          case RETRY -> "The caller's next retry is sent.";
+          case LOOKUP -> "Looked up. " + lookup(requireNonNull(lookup));
+          case RESEND ->
+              "Resent for "
+                  + words(policy.providerWindowMillis())
+                  + ", trusting the provider to deduplicate; then "
+                  + (lookup == null ? "held for an operator." : "looked up. " + lookup(lookup));
+        };
+    return main
+        + (policy.follow() == null ? "" : " If the provider points to the original, that is fetched.")
+        + (lookup != null && lookup.beforeFirstSend() ? " A new key is looked up before its first send." : "");
+  }
+
+  private String lookup(Lookup lookup) {
+    return "If found, that is the answer; if absent after "
+        + words(route.policy().settleMillis())
+        + (lookup.sendsOnAbsent() ? ", it is sent." : ", it waits for an operator.");
+  }
+
+  private static String words(long millis) {
+    return millis % 1000 == 0 ? DurationFormatUtils.formatDurationWords(millis, true, true) : millis + " ms";
+  }
+}
