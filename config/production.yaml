@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=oncegate.schema.json
 # Several instances on one Redis. Needs REDIS_URL and ADMIN_TOKEN in the environment.
 listen: 0.0.0.0:8080            # callers are not authenticated: keep this on a private network
 

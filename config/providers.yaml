@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=oncegate.schema.json
 # Three kinds of provider, and what to do with each when an answer is lost.
 defaults:
   retention: 7d                 # how long an answer is replayed

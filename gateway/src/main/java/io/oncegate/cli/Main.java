@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Main.Version.class,
     subcommands = {
       RunCommand.class,
+      DemoCommand.class,
       RecordsCommand.class,
     })
 public final class Main {

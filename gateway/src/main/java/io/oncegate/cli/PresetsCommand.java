@@ -13,16 +13,24 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Lists the presets, or prints one. */
-@Command(name = "presets", description = "Lists the presets for known providers, or prints one as YAML.")
+@Command(
+    name = "presets",
+    description = "Lists the presets for known providers, or prints one as YAML.")
 public final class PresetsCommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init")
   @Spec
   CommandSpec spec;
 
-  @Parameters(arity = "0..1", paramLabel = "NAME", description = "The preset to print, with its sources and limits.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "NAME",
+      description = "The preset to print, with its sources and limits.")
   @Nullable String name;
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
   boolean help;
 
   @Override

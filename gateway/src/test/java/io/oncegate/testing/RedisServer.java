@@ -112,6 +112,22 @@ public final class RedisServer implements AutoCloseable {
     return rest;
   }
 
+  /** Becomes a replica, and returns once it has the primary's data. */
+  public void follow(int primaryPort) {
+    cli("REPLICAOF", "127.0.0.1", "" + primaryPort);
+    await().until(() -> cli("INFO", "replication").contains("master_link_status:up"));
+  }
+
+  /** After a sync, writes reach a replica only once it has reported back, up to a second later. */
+  public void awaitAcknowledgingReplica() {
+    await()
+        .until(
+            () -> {
+              cli("PUBLISH", "replicated", "");
+              return cli("INFO", "replication").matches("(?s).*state=online,offset=[1-9].*");
+            });
+  }
+
   /** As kill -9. */
   public void kill() {
     if (process != null) {

@@ -19,9 +19,14 @@ import picocli.CommandLine.Spec;
 /** Validates a configuration and says what it guarantees. */
 @Command(
     name = "check",
-    description = "Validates a configuration, then says what each route does and does not guarantee.",
+    description =
+        "Validates a configuration, then says what each route does and does not guarantee.",
     exitCodeListHeading = "%nExit codes:%n",
-    exitCodeList = {"0:the file is valid", "1:--against or --live found a fault", "2:a file or an argument is invalid"})
+    exitCodeList = {
+      "0:the file is valid",
+      "1:--against or --live found a fault",
+      "2:a file or an argument is invalid"
+    })
 public final class CheckCommand implements Callable<Integer> {
   private static final int FAILED = 1;
   private static final int INVALID = 2;
@@ -31,10 +36,16 @@ public final class CheckCommand implements Callable<Integer> {
   CommandSpec spec;
 
   @SuppressWarnings("NullAway.Init")
-  @Option(names = {"-c", "--config"}, required = true, paramLabel = "FILE", description = "The configuration.")
+  @Option(
+      names = {"-c", "--config"},
+      required = true,
+      paramLabel = "FILE",
+      description = "The configuration.")
   Path file;
 
-  @Option(names = "--live", description = "Also asks Redis what it would keep through a crash. Writes nothing.")
+  @Option(
+      names = "--live",
+      description = "Also asks Redis what it would keep through a crash. Writes nothing.")
   boolean live;
 
   @Option(
@@ -43,7 +54,10 @@ public final class CheckCommand implements Callable<Integer> {
       description = "Fails if changing from this earlier version of FILE would lose existing keys.")
   @Nullable Path earlier;
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
   boolean help;
 
   @Override
@@ -55,7 +69,8 @@ public final class CheckCommand implements Callable<Integer> {
       changes =
           earlier == null
               ? List.of()
-              : IdentityChanges.between(ConfigLoader.loadInPlaceOf(earlier, file, System.getenv()), config);
+              : IdentityChanges.between(
+                  ConfigLoader.loadInPlaceOf(earlier, file, System.getenv()), config);
     } catch (ConfigException e) {
       spec.commandLine().getErr().println(e.getMessage());
       return INVALID;
@@ -66,7 +81,8 @@ public final class CheckCommand implements Callable<Integer> {
     String storeFault = null;
     if (config.store() instanceof StoreSettings.Redis redis) {
       try {
-        page.section("Durability", live ? RedisDurability.describe(redis) : List.of(StoreReport.NOT_ASKED));
+        page.section(
+            "Durability", live ? RedisDurability.describe(redis) : List.of(StoreReport.NOT_ASKED));
       } catch (StoreException e) {
         storeFault = String.valueOf(e.getMessage());
       }
@@ -77,7 +93,12 @@ public final class CheckCommand implements Callable<Integer> {
 
   /** Comes last, where a terminal or a build log shows it. */
   private int verdict(Page page, int warnings, List<String> changes, @Nullable String storeFault) {
-    page.line(file + " is valid" + (warnings == 0 ? "." : ", with " + warnings + (warnings == 1 ? " warning." : " warnings.")));
+    page.line(
+        file
+            + " is valid"
+            + (warnings == 0
+                ? "."
+                : ", with " + warnings + (warnings == 1 ? " warning." : " warnings.")));
     if (earlier != null && changes.isEmpty()) {
       page.line("Keys recorded under " + earlier + " keep their records and their provider keys.");
     }

@@ -26,9 +26,11 @@ record KeyReport(IdentityRules rules) {
   }
 
   private String origin() {
-    Stream<String> last = rules.key().fromFingerprint() ? Stream.of("the request's fingerprint") : Stream.empty();
+    Stream<String> last =
+        rules.key().fromFingerprint() ? Stream.of("the request's fingerprint") : Stream.empty();
     return "From "
-        + Stream.concat(rules.key().from().stream().map(Template::toString), last).collect(Collectors.joining(", else "))
+        + Stream.concat(rules.key().from().stream().map(Template::toString), last)
+            .collect(Collectors.joining(", else "))
         + (rules.scope().isEmpty() ? "" : "; separate for each " + join(rules.scope(), " and "))
         + ".";
   }
@@ -37,12 +39,18 @@ record KeyReport(IdentityRules rules) {
     KeyRules key = rules.key();
     List<Template> inHeaders =
         key.from().stream()
-            .filter(entry -> entry.sources().stream().anyMatch(source -> source.kind() == Source.Kind.HEADER || source.isSameAs(key.send())))
+            .filter(
+                entry ->
+                    entry.sources().stream()
+                        .anyMatch(
+                            source ->
+                                source.kind() == Source.Kind.HEADER || source.isSameAs(key.send())))
             .toList();
     if (inHeaders.isEmpty()) {
       return "The key is in the request's own data, so it survives the caller's restart.";
     }
-    String caveat = " survives the caller's restart only if the caller saves or derives it; one that an SDK makes up does not.";
+    String caveat =
+        " survives the caller's restart only if the caller saves or derives it; one that an SDK makes up does not.";
     return inHeaders.size() == key.from().size()
         ? "The key" + caveat
         : "A key in the request's own data survives. One in " + join(inHeaders, " or ") + caveat;
@@ -55,7 +63,8 @@ record KeyReport(IdentityRules rules) {
     return switch (rules.key().missing()) {
       case REJECT -> "Refused with 400 key_missing.";
       case PASS -> "Sent unprotected, every time.";
-      case GENERATE -> "One is made and returned in Idempotency-Key. A retry that does not bring it is sent again.";
+      case GENERATE ->
+          "One is made and returned in Idempotency-Key. A retry that does not bring it is sent again.";
     };
   }
 
@@ -65,8 +74,12 @@ record KeyReport(IdentityRules rules) {
     if (place == null) {
       return "None is sent.";
     }
-    String derived = key.format() == KeyRules.Format.PLAIN ? "the key's own text" : "a UUID derived from the key";
-    long forwarded = key.from().stream().filter(entry -> place.isSameAs(entry.onlySource())).count();
+    String derived =
+        key.format() == KeyRules.Format.PLAIN
+            ? "the key's own text"
+            : "a UUID derived from the key";
+    long forwarded =
+        key.from().stream().filter(entry -> place.isSameAs(entry.onlySource())).count();
     if (forwarded == 0) {
       return "In " + place + ": " + derived + ".";
     }
@@ -77,8 +90,12 @@ record KeyReport(IdentityRules rules) {
 
   private String replay() {
     List<String> ignored = new ArrayList<>();
-    rules.fingerprint().ignoredParts().stream().sorted().forEach(part -> ignored.add("the " + part.name().toLowerCase(Locale.ROOT)));
-    rules.fingerprint().ignored().stream().filter(source -> !source.isSameAs(rules.key().send())).forEach(source -> ignored.add(source.toString()));
+    rules.fingerprint().ignoredParts().stream()
+        .sorted()
+        .forEach(part -> ignored.add("the " + part.name().toLowerCase(Locale.ROOT)));
+    rules.fingerprint().ignored().stream()
+        .filter(source -> !source.isSameAs(rules.key().send()))
+        .forEach(source -> ignored.add(source.toString()));
     CredentialRules credentials = rules.credentials();
     return "To the same request"
         + (ignored.isEmpty() ? "" : " (ignoring " + join(ignored, ", ") + ")")

@@ -13,7 +13,10 @@ record Page(PrintWriter out) {
     out.println(text);
   }
 
-  /** A heading over sentences, each on one line so that it can be searched for; nothing if there are none. */
+  /**
+   * A heading over sentences, each on one line so that it can be searched for; nothing if there are
+   * none.
+   */
   void section(String heading, List<String> sentences) {
     if (!sentences.isEmpty()) {
       line(heading);
@@ -24,6 +27,12 @@ record Page(PrintWriter out) {
 
   void row(String label, String text) {
     String lead = "    " + label + " ".repeat(LABEL_WIDTH - label.length());
-    line(lead + WordUtils.wrap(text, WIDTH - lead.length(), System.lineSeparator() + " ".repeat(lead.length()), false));
+    line(
+        lead
+            + WordUtils.wrap(
+                text,
+                WIDTH - lead.length(),
+                System.lineSeparator() + " ".repeat(lead.length()),
+                false));
   }
 }

@@ -34,7 +34,10 @@ record RouteReport(Route route) {
     if (route.mode() == Route.Mode.OBSERVE) {
       return "None yet: mode is observe. Every request is sent untouched; what enforce would do is only counted.";
     }
-    String replay = " The answer is replayed for " + words(policy.retentionMillis()) + "; a later retry is sent again.";
+    String replay =
+        " The answer is replayed for "
+            + words(policy.retentionMillis())
+            + "; a later retry is sent again.";
     if (policy.onUnknown() == OnUnknown.RETRY) {
       return "At least once: the provider may act twice." + replay;
     }
@@ -63,8 +66,12 @@ record RouteReport(Route route) {
                   + (lookup == null ? "held for an operator." : "looked up. " + lookup(lookup));
         };
     return main
-        + (policy.follow() == null ? "" : " If the provider points to the original, that is fetched.")
-        + (lookup != null && lookup.beforeFirstSend() ? " A new key is looked up before its first send." : "");
+        + (policy.follow() == null
+            ? ""
+            : " If the provider points to the original, that is fetched.")
+        + (lookup != null && lookup.beforeFirstSend()
+            ? " A new key is looked up before its first send."
+            : "");
   }
 
   private String lookup(Lookup lookup) {
@@ -74,6 +81,8 @@ record RouteReport(Route route) {
   }
 
   private static String words(long millis) {
-    return millis % 1000 == 0 ? DurationFormatUtils.formatDurationWords(millis, true, true) : millis + " ms";
+    return millis % 1000 == 0
+        ? DurationFormatUtils.formatDurationWords(millis, true, true)
+        : millis + " ms";
   }
 }

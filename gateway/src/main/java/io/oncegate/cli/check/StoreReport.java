@@ -17,12 +17,16 @@ final class StoreReport {
     if (store instanceof StoreSettings.Redis redis) {
       sentences.add(acks(redis.acks()));
       if (redis.allowEviction()) {
-        sentences.add("allow_eviction is on: a retry whose record Redis has evicted is sent again.");
+        sentences.add(
+            "allow_eviction is on: a retry whose record Redis has evicted is sent again.");
       }
     } else {
-      sentences.add("It is durable: a claim is on disk before its request is sent. It serves one instance only.");
+      sentences.add(
+          "It is durable: a claim is on disk before its request is sent. It serves one instance only.");
     }
-    sentences.add("Stored answers are " + (store.encryptionKeys().isEmpty() ? "not encrypted." : "encrypted."));
+    sentences.add(
+        "Stored answers are "
+            + (store.encryptionKeys().isEmpty() ? "not encrypted." : "encrypted."));
     return sentences;
   }
 
@@ -34,6 +38,8 @@ final class StoreReport {
     if (acks.fsync()) {
       awaited.add("the append-only file");
     }
-    return "A claim waits for " + String.join(" and ", awaited) + (awaited.size() == 1 ? " alone." : ".");
+    return "A claim waits for "
+        + String.join(" and ", awaited)
+        + (awaited.size() == 1 ? " alone." : ".");
   }
 }

@@ -11,34 +11,51 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
-/** Prints one upstream: where it is served, then its routes, with those that say the same together. */
+/**
+ * Prints one upstream: where it is served, then its routes, with those that say the same together.
+ */
 record UpstreamReport(Config config, Upstream upstream) {
   void print(Page page) {
-    page.section(upstream.name() + " -> " + upstream.url(), List.of("Served at " + entrances() + "."));
+    page.section(
+        upstream.name() + " -> " + upstream.url(), List.of("Served at " + entrances() + "."));
     Route fallback = upstream.fallback();
     boolean protects = fallback.mode() != Route.Mode.OFF && !fallback.methods().isEmpty();
     Map<String, String> common = protects ? new RouteReport(fallback).rows() : Map.of();
     Map<Map<String, String>, List<String>> groups = new LinkedHashMap<>();
     if (protects) {
       String methods = String.join(" or ", new TreeSet<>(fallback.methods()).descendingSet());
-      String heading = upstream.routes().isEmpty() ? "Any " + methods : "Any " + methods + " that is not listed";
+      String heading =
+          upstream.routes().isEmpty() ? "Any " + methods : "Any " + methods + " that is not listed";
       groups.put(common, new ArrayList<>(List.of(heading)));
     }
     for (Route route : upstream.routes()) {
-      groups.computeIfAbsent(new RouteReport(route).rows(), unused -> new ArrayList<>()).add(route.name());
+      groups
+          .computeIfAbsent(new RouteReport(route).rows(), unused -> new ArrayList<>())
+          .add(route.name());
     }
-    groups.forEach((rows, names) -> print(page, names, rows, rows.equals(common) ? Map.of() : common));
-    page.line("  " + (groups.isEmpty() ? "Every request streams" : "Other requests stream") + " through unprotected.");
+    groups.forEach(
+        (rows, names) -> print(page, names, rows, rows.equals(common) ? Map.of() : common));
+    page.line(
+        "  "
+            + (groups.isEmpty() ? "Every request streams" : "Other requests stream")
+            + " through unprotected.");
     page.line("");
   }
 
-  /** Leaves out what {@code common} has said, apart from the two rows that a reader must not miss. */
-  private static void print(Page page, List<String> names, Map<String, String> rows, Map<String, String> common) {
+  /**
+   * Leaves out what {@code common} has said, apart from the two rows that a reader must not miss.
+   */
+  private static void print(
+      Page page, List<String> names, Map<String, String> rows, Map<String, String> common) {
     names.forEach(name -> page.line("  " + name));
     Map<String, String> shown = new LinkedHashMap<>(rows);
     if (rows.keySet().containsAll(common.keySet())) {
-      shown.entrySet().removeIf(
-          row -> row.getValue().equals(common.get(row.getKey())) && !RouteReport.ESSENTIAL.contains(row.getKey()));
+      shown
+          .entrySet()
+          .removeIf(
+              row ->
+                  row.getValue().equals(common.get(row.getKey()))
+                      && !RouteReport.ESSENTIAL.contains(row.getKey()));
     }
     shown.forEach(page::row);
     if (shown.size() < rows.size()) {
@@ -59,6 +76,7 @@ record UpstreamReport(Config config, Upstream upstream) {
   }
 
   private String origin(InetSocketAddress address) {
-    return (config.tls() == null ? "http://" : "https://") + NetUtil.toSocketAddressString(address.getHostString(), address.getPort());
+    return (config.tls() == null ? "http://" : "https://")
+        + NetUtil.toSocketAddressString(address.getHostString(), address.getPort());
   }
 }

@@ -1,6 +1,7 @@
 package io.oncegate.store.redis;
 
 import io.oncegate.config.StoreSettings;
+import io.oncegate.core.State;
 import io.oncegate.store.Reply;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,55 +9,70 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Claims under {@code store.acks}, on a link of their own because WAIT stalls it. A round is a
- * batch of claims and then its waits; claims that arrive meanwhile share the next round.
+ * Claims and completions under {@code store.acks}, on a link of their own because WAIT stalls it. A
+ * round is a batch of writes and then its waits; writes that arrive meanwhile share the next round.
  */
 final class AckRounds implements ScriptCall.Listener {
-  private record Unconfirmed(Operation operation, long writtenAt) {}
+  private record Unconfirmed(Operation operation, Reply reply) {}
 
+  private final LoopStore store;
   private final StoreSettings.Acks acks;
   private final long waitMillis;
   private final ScriptCall.Listener shard;
   private final Runnable onRoundEnded;
   private final Batches claims;
+  private final Batches completions;
   private final List<Unconfirmed> unconfirmed = new ArrayList<>();
   private int waitsLeft;
   private @Nullable String failure;
 
-  AckRounds(StoreSettings.Redis settings, ScriptCall.Listener shard, Runnable onRoundEnded) {
-    this.acks = settings.acks();
-    // Half, because a claim may have to sit out the round before its own. Zero would mean for ever.
-    this.waitMillis = Math.max(1, settings.timeoutMillis() / 2);
+  AckRounds(LoopStore store, ScriptCall.Listener shard, Runnable onRoundEnded) {
+    this.store = store;
+    this.acks = store.settings.acks();
+    // Half, because a write may have to sit out the round before its own. Zero would mean for ever.
+    this.waitMillis = Math.max(1, store.timeoutMillis() / 2);
     this.shard = shard;
     this.onRoundEnded = onRoundEnded;
-    this.claims = new Batches(Lua.CLAIM, settings.cluster(), this);
+    this.claims = new Batches(Lua.CLAIM, store.settings.cluster(), this);
+    this.completions = new Batches(Lua.UPDATE, store.settings.cluster(), this);
   }
 
-  void add(Operation claim) {
+  void addClaim(Operation claim) {
     claims.add(claim);
+  }
+
+  /** It is written even when it cannot be acknowledged: an answer on one server beats none. */
+  void addCompletion(Operation completion) {
+    completion.awaitsAck = true;
+    completions.add(completion);
   }
 
   void flush(Link link, Primary primary) {
     String closedBecause = link.closedBecause();
-    ServerFacts facts = primary.facts();
     if (closedBecause != null) {
       claims.failAll(closedBecause);
-    } else if (primary.status() != Primary.Status.READY || facts == null) {
+      completions.failAll(closedBecause);
+      return;
+    }
+    if (primary.status() != Primary.Status.READY) {
       claims.failAll(primary.problem());
-    } else if (link.isOpen() && waitsLeft == 0) {
-      startRound(link, primary.clock(), acks.fsync() && facts.hasWaitAof());
+    }
+    if (link.isOpen() && waitsLeft == 0) {
+      startRound(link, primary);
     }
   }
 
-  private void startRound(Link link, RedisClock clock, boolean waitsForFsync) {
+  private void startRound(Link link, Primary primary) {
     List<Call> calls = new ArrayList<>();
-    claims.drainTo(calls, link, clock);
+    completions.drainTo(calls, link, primary.clock());
+    claims.drainTo(calls, link, primary.clock());
     int scripts = calls.size();
     if (scripts == 0) {
       return;
     }
-    // Without WAITAOF the server was admitted only because it syncs before every reply.
-    if (waitsForFsync) {
+    // A server without WAITAOF is ready only if it syncs before every reply.
+    ServerFacts facts = primary.facts();
+    if (acks.fsync() && (facts == null || facts.hasWaitAof() || !facts.syncsEveryWrite())) {
       calls.add(WaitCall.forFsync(link, waitMillis, this::onWaited));
     }
     if (acks.replicas() > 0) {
@@ -69,11 +85,24 @@ final class AckRounds implements ScriptCall.Listener {
 
   @Override
   public void onResult(Operation operation, Object result, long now) {
-    if (waitsLeft > 0 && ScriptCall.WRITTEN.equals(result)) {
-      unconfirmed.add(new Unconfirmed(operation, now));
-    } else {
+    if (waitsLeft == 0 || result instanceof String) {
       shard.onResult(operation, result, now);
+      return;
     }
+    Reply reply = store.interpret(operation.id, result, now);
+    // An owner that finds its own unacknowledged answer must go on trying. If a failover then loses
+    // the answer, the owner is still there to write it to the new primary.
+    if (reply instanceof Reply.Written || (operation.awaitsAck && isAnswer(reply))) {
+      unconfirmed.add(new Unconfirmed(operation, reply));
+    } else {
+      operation.report(reply);
+    }
+  }
+
+  private static boolean isAnswer(Reply reply) {
+    return reply instanceof Reply.Found found
+        && found.record() != null
+        && found.record().state() instanceof State.Completed;
   }
 
   @Override
@@ -82,16 +111,13 @@ final class AckRounds implements ScriptCall.Listener {
   }
 
   private void onWaited(Optional<String> shortfall) {
+    shortfall.ifPresent(store.watcher::complain);
     failure = shortfall.orElse(failure);
     if (--waitsLeft > 0) {
       return;
     }
-    for (Unconfirmed claim : unconfirmed) {
-      if (failure == null) {
-        claim.operation().report(new Reply.Written(claim.writtenAt()));
-      } else {
-        claim.operation().fail(failure);
-      }
+    for (Unconfirmed write : unconfirmed) {
+      write.operation().report(failure == null ? write.reply() : new Reply.Failed(failure, true));
     }
     unconfirmed.clear();
     onRoundEnded.run();

@@ -20,7 +20,7 @@ abstract class Call extends Command<byte[], byte[], List<Object>> {
     this.link = link;
   }
 
-  /** Integers are Long, bulk strings byte[] and statuses String. */
+  /** Integers are Long, bulk strings byte[] and the errors of single records String. */
   abstract void onReply(List<Object> values, long receivedNanos);
 
   abstract void onError(String error);
@@ -90,6 +90,8 @@ abstract class Call extends Command<byte[], byte[], List<Object>> {
   }
 
   private static final class Values extends CommandOutput<byte[], byte[], List<Object>> {
+    private boolean inArray;
+
     Values(int size) {
       super(ByteArrayCodec.INSTANCE, new ArrayList<>(size));
     }
@@ -105,8 +107,17 @@ abstract class Call extends Command<byte[], byte[], List<Object>> {
     }
 
     @Override
-    public void setSingle(ByteBuffer status) {
-      output.add(decodeString(status));
+    public void multi(int count) {
+      inArray = true;
+    }
+
+    @Override
+    public void setError(ByteBuffer text) {
+      if (inArray) {
+        output.add(decodeString(text));
+      } else {
+        super.setError(text);
+      }
     }
   }
 }

@@ -48,7 +48,10 @@ final class Link {
     if (failure != null) {
       close("Redis at " + address + " is unreachable: " + Failures.describe(failure));
     } else if (closedBecause != null) {
-      opened.closeAsync();
+      // The client closes what it has when it shuts down, and complains about a second close.
+      if (opened.isOpen()) {
+        opened.closeAsync();
+      }
     } else {
       connection = opened;
       opened.addListener(

@@ -32,11 +32,12 @@ final class LoopStore implements Store {
 
   final EventLoop loop;
   final StoreSettings.Redis settings;
+  final Watcher watcher;
 
   private final RecordCodec codec;
   private final Connector connector;
   private final RedisClient client;
-  private final Watcher watcher;
+
   private final OpenIndex index;
   private final Map<Address, Shard> shards = new HashMap<>();
   private final @Nullable Shard[] routes = new Shard[Keys.BUCKETS];

@@ -25,6 +25,9 @@ final class Operation {
    */
   boolean mayHaveLanded;
 
+  /** Whether the write is an answer that must be acknowledged under {@code store.acks}. */
+  boolean awaitsAck;
+
   private final Set<Operation> pending;
   private @Nullable Consumer<Reply> then;
 

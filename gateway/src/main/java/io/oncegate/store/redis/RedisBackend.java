@@ -14,10 +14,11 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 
 /** Records in Redis 7 or later, or in Valkey. */
 public final class RedisBackend implements Backend {
+  private static final long CLOSE_MILLIS = 2_000;
+
   private final String description;
   private final Connector connector;
   private final Watcher watcher;
@@ -72,14 +73,11 @@ public final class RedisBackend implements Backend {
   }
 
   private void publish(Survey survey) {
-    onEachLoop(store -> store.onSurvey(survey));
-  }
 
-  private void onEachLoop(Consumer<LoopStore> action) {
     stores.forEach(
         (loop, store) -> {
           if (!loop.isShuttingDown()) {
-            loop.execute(() -> action.accept(store));
+            loop.execute(() -> store.onSurvey(survey));
           }
         });
   }
@@ -105,7 +103,15 @@ public final class RedisBackend implements Backend {
   @Override
   public void close() {
     watcher.close();
-    onEachLoop(LoopStore::close);
+    stores.forEach(
+        (loop, store) -> {
+          if (!loop.isShuttingDown()) {
+            loop.submit(store::close).awaitUninterruptibly(CLOSE_MILLIS);
+            // Links close their connections in a later task, which must come before the client's
+            // end.
+            loop.submit(() -> {}).awaitUninterruptibly(CLOSE_MILLIS);
+          }
+        });
     connector.close();
   }
 }

@@ -89,22 +89,24 @@ final class ScriptCall extends Call {
     endLine(out.writeLong(token));
     if (writes) {
       for (Operation operation : batch) {
-        writeArguments(out, requireNonNull(operation.write), operation.value);
+        writeArguments(out, operation);
       }
     }
   }
 
-  private static void writeArguments(ByteBuf out, Write write, byte[] value) {
+  private static void writeArguments(ByteBuf out, Operation operation) {
+    Write write = requireNonNull(operation.write);
     KeyRecord next = write.next();
     State state = next == null ? null : next.state();
     boolean expectsRecord = write.expected() != Write.ABSENT;
     writeHeader(out, '$', expectsRecord ? 1 + REVISION_BYTES : 1);
-    out.writeByte(state == null ? 'd' : state instanceof State.Open ? 'o' : 'c');
+    out.writeByte(
+        state == null ? 'd' : state instanceof State.Open ? 'o' : operation.awaitsAck ? 'a' : 'c');
     if (expectsRecord) {
       out.writeShort((int) (write.expected() >>> 32)).writeInt((int) write.expected());
     }
     endLine(out);
-    writeBulk(out, value);
+    writeBulk(out, operation.value);
     writeAroundId(
         out,
         NOTHING,

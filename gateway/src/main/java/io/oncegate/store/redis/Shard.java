@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.oncegate.config.StoreSettings;
 import io.oncegate.core.KeyRecord;
+import io.oncegate.core.State;
 import io.oncegate.core.Write;
 import io.oncegate.store.Reply;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ final class Shard implements ScriptCall.Listener {
     this.ackRounds =
         settings.acks().equals(StoreSettings.Acks.NONE)
             ? null
-            : new AckRounds(settings, this, this::flushSoon);
+            : new AckRounds(store, this, this::flushSoon);
     this.link = store.link(primary, this::onLinkChanged);
     this.ackLink = ackRounds == null ? link : store.link(primary, this::onLinkChanged);
   }
@@ -78,6 +79,8 @@ final class Shard implements ScriptCall.Listener {
     Write write = operation.write;
     if (write == null) {
       reads.add(operation);
+    } else if (ackRounds != null && isCompletion(write)) {
+      ackRounds.addCompletion(operation);
     } else if (!write.isClaim()) {
       updates.add(operation);
     } else if (ackRounds == null && primary.status() == Primary.Status.READY) {
@@ -86,6 +89,12 @@ final class Shard implements ScriptCall.Listener {
       probes.add(operation);
     }
     flushSoon();
+  }
+
+  /** Losing any other update in a failover leaves the record open, which is safe. */
+  private static boolean isCompletion(Write write) {
+    KeyRecord next = write.next();
+    return !write.isClaim() && next != null && next.state() instanceof State.Completed;
   }
 
   private void flushSoon() {
@@ -128,7 +137,7 @@ final class Shard implements ScriptCall.Listener {
 
   @Override
   public void onRejected(Operation operation, String error) {
-    String cause = "Redis refused: " + error;
+    String cause = "Redis at " + primary.address() + " refused: " + error;
     switch (Failures.code(error)) {
       case "NOSCRIPT" -> store.route(operation);
       case "MOVED", "ASK", "TRYAGAIN" -> store.routeLater(operation);
@@ -139,9 +148,15 @@ final class Shard implements ScriptCall.Listener {
         Link demotedAckLink = ackLink;
         store.loop.execute(() -> List.of(demoted, demotedAckLink).forEach(old -> old.close(cause)));
       }
-      case "OOM" -> operation.fail("Redis is full (maxmemory), so it takes no new keys");
-      default -> operation.fail(cause);
+      case "OOM" ->
+          refuse(operation, "Redis at " + primary.address() + " has reached its maxmemory");
+      default -> refuse(operation, cause);
     }
+  }
+
+  private void refuse(Operation operation, String cause) {
+    store.watcher.complain(cause);
+    operation.fail(cause);
   }
 
   void close(String cause) {
@@ -163,7 +178,7 @@ final class Shard implements ScriptCall.Listener {
       } else if (ackRounds == null) {
         submitOrRefuse(claim);
       } else {
-        ackRounds.add(claim);
+        ackRounds.addClaim(claim);
         flushSoon();
       }
     }

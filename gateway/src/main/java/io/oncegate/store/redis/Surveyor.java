@@ -95,6 +95,8 @@ final class Surveyor {
       RedisCommands<byte[], byte[]> redis = connection.sync();
       ServerFacts facts = ServerFacts.read(redis, alwaysReadsConfig || settings.acks().fsync());
       if (facts.get("role").equals("slave")) {
+        // The next connection to this name may reach the new primary.
+        disconnect(address);
         return new Primary(address, Status.REPLICA, name + "is a replica", clock, facts, null);
       }
       String objection = requirements.objection(facts);

@@ -39,12 +39,12 @@ final class WaitCall extends Call {
   /** {@code then} gets the reason if the writes are not acknowledged. */
   static WaitCall forReplicas(
       Link link, int replicas, long millis, Consumer<Optional<String>> then) {
-    String shortfall = "Too few replicas acknowledged the claim in time";
+    String shortfall = "Too few replicas acknowledged the write in time";
     return new WaitCall(link, CommandType.WAIT, shortfall, then, replicas, millis);
   }
 
   static WaitCall forFsync(Link link, long millis, Consumer<Optional<String>> then) {
-    String shortfall = "Redis did not write the claim to disk in time";
+    String shortfall = "Redis did not sync the write to disk in time";
     return new WaitCall(link, Keyword.WAITAOF, shortfall, then, 1, 0, millis);
   }
 
@@ -67,7 +67,7 @@ final class WaitCall extends Call {
 
   @Override
   void onError(String error) {
-    then.accept(Optional.of("Redis did not acknowledge the claim: " + error));
+    then.accept(Optional.of("Redis did not acknowledge the write:  " + error));
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,6 +17,9 @@ final class Watcher implements AutoCloseable {
   /** Also the pace of reconnection, since loops connect only to what a survey has just approved. */
   private static final long MIN_PAUSE_MILLIS = 100;
 
+  private static final long COMPLAINT_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private final AtomicLong nextComplaintNanos = new AtomicLong(System.nanoTime());
   private final Surveyor surveyor;
   private final Requirements requirements;
   private final Semaphore suspicions = new Semaphore(0);
@@ -46,6 +50,15 @@ final class Watcher implements AutoCloseable {
   void suspect() {
     if (suspicions.availablePermits() == 0) {
       suspicions.release();
+    }
+  }
+
+  /** Logs a refusal that no survey shows. A busy gateway meets thousands, so most are dropped. */
+  void complain(String cause) {
+    long due = nextComplaintNanos.get();
+    long now = System.nanoTime();
+    if (now - due >= 0 && nextComplaintNanos.compareAndSet(due, now + COMPLAINT_PAUSE_NANOS)) {
+      LOG.warn(cause);
     }
   }
 
@@ -81,7 +94,7 @@ final class Watcher implements AutoCloseable {
 
   private void log(Survey survey) {
     Set<String> sentences = new LinkedHashSet<>();
-    survey.problems().forEach(problem -> sentences.add(problem + ". New keys are refused."));
+    survey.problems().forEach(problem -> sentences.add("New keys are refused. " + problem));
     for (Primary primary : survey.primaries()) {
       ServerFacts facts = primary.facts();
       if (facts != null && primary.status() == Primary.Status.READY) {

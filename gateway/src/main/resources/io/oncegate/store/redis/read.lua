@@ -2,7 +2,6 @@
 local clock = redis.call('TIME')
 local reply = {ARGV[1], clock[1] * 1000000 + clock[2]}
 for n = 1, #KEYS do
-  local stored = redis.pcall('GET', KEYS[n])
-  reply[n + 2] = type(stored) == 'table' and {ok = stored.err} or stored or 0
+  reply[n + 2] = redis.pcall('GET', KEYS[n]) or 0
 end
 return reply

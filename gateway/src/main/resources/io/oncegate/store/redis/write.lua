@@ -2,14 +2,15 @@
 --
 -- KEYS: for each write, the record and its bucket's index.
 -- ARGV: the call's token, then for each write:
---   change     "o" (store an open record), "c" (a closed one) or "d" (delete), followed by the six
---              bytes of the expected revision, or by nothing if the record must be absent
+--   change     "o" (store an open record), "c" (a closed one), "a" (a closed one that WAIT will
+--              follow) or "d" (delete); then the six bytes of the expected revision, or nothing
+--              if the record must be absent
 --   value      the new record
 --   member     its entry in the index; for a deletion only the id
 --   time       the entry's score, or when a closed record expires
 --   not_after  a claim's deadline, else empty
 -- Reply: the token, the time in microseconds, then for each write WRITTEN, LATE, ABSENT, the record
--- that was found instead, or a status that says why nothing was written.
+-- that was found instead, or an error that says why nothing was written.
 local ABSENT, WRITTEN, LATE = 0, 1, 2
 local call, try, sub, type = redis.call, redis.pcall, string.sub, type
 local KEYS, ARGV = KEYS, ARGV
@@ -39,8 +40,13 @@ for n = 1, #KEYS / 2 do
   if not result then
     local stored, kind, expected = try('GET', key), sub(change, 1, 1), sub(change, 2)
     if type(stored) == 'table' then
-      result = {ok = stored.err}
+      result = stored
     elseif stored and (expected == '' or sub(stored, 2, 7) ~= expected) then
+      -- It may be this very write, from a call whose WAIT failed. WAIT covers only what its own
+      -- connection wrote, so the same bytes are written again.
+      if kind == 'a' then
+        call('SET', key, stored, 'KEEPTTL')
+      end
       result = stored
     elseif not stored and expected ~= '' then
       result = ABSENT
@@ -69,7 +75,7 @@ for n = 1, #KEYS / 2 do
         set = try('SET', key, value, 'PXAT', time)
       end
       if set.err then
-        result = {ok = set.err}
+        result = set
       elseif kind == 'o' then
         call('ZADD', index, time, member)
         result = WRITTEN

@@ -1,0 +1,149 @@
+package io.oncegate.cli;
+
+import io.oncegate.admin.Endpoint;
+import io.oncegate.app.Gateway;
+import io.oncegate.config.Config;
+import io.oncegate.config.ConfigException;
+import io.oncegate.config.ConfigLoader;
+import io.oncegate.core.Bytes;
+import io.oncegate.core.Headers;
+import io.oncegate.core.Response;
+import io.oncegate.sandbox.Reply;
+import io.oncegate.sandbox.Sandbox;
+import io.oncegate.store.StoreException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A gateway on a throwaway store, in front of the sandbox, with the demo's routes. */
+final class Demo implements AutoCloseable {
+  private static final String CONFIG =
+      """
+      listen: ${PORT}
+      admin:
+        listen: ${ADMIN_PORT}
+      store: {path: data}
+      defaults:
+        settle: 2s
+        breaker: {after: 0} # a visitor cuts the power more often than any outage
+      upstreams:
+        bank:
+          url: ${SANDBOX}bank
+          routes:
+            - match: POST /payments
+              on_unknown: resend
+              provider_window: 24h
+        courier:
+          url: ${SANDBOX}courier
+          routes:
+            - match: POST /shipments
+              key: {from: "json:/reference", send: none}
+              on_unknown: lookup
+              lookup:
+                request: GET /shipments?reference={json:/reference}
+                found: {status: 200, exists: "json:/data/0"}
+                absent: {status: 200, missing: "json:/data/0"}
+                answer: {status: 201, body: "json:/data/0"}
+        mail:
+          url: ${SANDBOX}mail
+          routes:
+            - match: POST /messages
+              key: {send: none}
+              on_unknown: hold
+      """;
+
+  private final Sandbox sandbox;
+  private final Gateway gateway;
+  private final Path folder;
+
+  private Demo(Sandbox sandbox, Gateway gateway, Path folder) {
+    this.sandbox = sandbox;
+    this.gateway = gateway;
+    this.folder = folder;
+  }
+
+  /** Returns once both ports are open. Port 0 picks a free one. */
+  static Demo start(int port, int adminPort) throws IOException, StoreException, ConfigException {
+    Path folder = Files.createTempDirectory("oncegate-demo");
+    Sandbox sandbox = new Sandbox();
+    try {
+      Map<String, String> variables =
+          Map.of(
+              "PORT",
+              Integer.toString(port),
+              "ADMIN_PORT",
+              Integer.toString(adminPort),
+              "SANDBOX",
+              sandbox.url().toString());
+      Config config = ConfigLoader.parse(CONFIG, "demo", folder, variables);
+      Demo demo = new Demo(sandbox, Gateway.start(config, endpoints(sandbox)), folder);
+      sandbox.useGateway(URI.create(demo.proxyUrl() + "/"));
+      return demo;
+    } catch (Exception e) {
+      sandbox.close();
+      delete(folder);
+      throw e;
+    }
+  }
+
+  String proxyUrl() {
+    return "http://127.0.0.1:" + gateway.proxyAddress().getPort();
+  }
+
+  String consoleUrl() {
+    return "http://127.0.0.1:" + gateway.adminAddress().getPort();
+  }
+
+  @Override
+  public void close() {
+    sandbox.deliverAll();
+    gateway.close();
+    sandbox.close();
+    delete(folder);
+  }
+
+  private static List<Endpoint> endpoints(Sandbox sandbox) {
+    return List.of(
+        endpoint("GET", "/api/demo", call -> sandbox.state()),
+        endpoint(
+            "POST",
+            "/api/demo/{story}/start-over",
+            call -> sandbox.startOver(call.parameter("story"))),
+        endpoint(
+            "POST",
+            "/api/demo/{story}/{way}/{action}",
+            call ->
+                sandbox.act(
+                    call.parameter("story"), call.parameter("way"), call.parameter("action"))));
+  }
+
+  private static Endpoint endpoint(
+      String method, String pattern, Function<Endpoint.Call, CompletableFuture<Reply>> control) {
+    Headers json = Headers.of("Content-Type", "application/json");
+    return new Endpoint(
+        method,
+        pattern,
+        call ->
+            control
+                .apply(call)
+                .thenApply(reply -> new Response(reply.status(), json, Bytes.wrap(reply.bytes()))));
+  }
+
+  private static void delete(Path folder) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.oncegate.store.redis;
+
+import static io.oncegate.store.Samples.claim;
+import static io.oncegate.store.Samples.replace;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.Write;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Samples;
+import io.oncegate.store.StoreException;
+import io.oncegate.testing.RedisPair;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class AcksTest extends RedisFixture {
+  private final RedisPair redis = own(RedisPair.start());
+  private final Settings settings = Settings.of(redis.primary().url()).acks(1, false);
+
+  @Test
+  void aConfirmedClaimIsOnTheReplica() throws StoreException {
+    connect(settings);
+
+    KeyRecord record = claimed();
+    redis.failOver();
+
+    assertThat(redis.replica().cli("EXISTS", key(record.id()))).isEqualTo("1");
+  }
+
+  @Test
+  void aClaimThatNoReplicaAcknowledgesFailsAndMayHaveLanded() throws StoreException {
+    connect(settings.timeout(2 * SHORT_TIMEOUT_MILLIS));
+    claimed();
+    redis.replication().silence();
+
+    assertFailed(client.write(claim(newClaim())), "", true);
+  }
+
+  @Test
+  void replaysAndRenewalsPassAClaimThatWaits() throws StoreException {
+    connect(settings.timeout(120_000));
+    KeyRecord done = client.put(answerTo(newClaim()));
+    KeyRecord open = claimed();
+    redis.replication().silence();
+    KeyRecord waiting = newClaim();
+    CompletableFuture<Reply> reply = client.startWrite(claim(waiting));
+    await().until(() -> redis.primary().cli("EXISTS", key(waiting.id())).equals("1"));
+
+    assertThat(retry(done)).isEqualTo(done);
+    assertThat(client.write(replace(open, Samples.inFlight(open.subject(), nextWeek))))
+        .isInstanceOf(Reply.Written.class);
+    assertThat(reply).isNotDone();
+
+    redis.replication().restore();
+    assertThat(reply.join()).isInstanceOf(Reply.Written.class);
+  }
+
+  @Test
+  void aClaimWhoseConnectionBreaksWhileItWaitsIsNotConfirmedByAnother() throws StoreException {
+    connect(settings.timeout(120_000));
+    redis.replication().silence();
+    KeyRecord waiting = newClaim();
+    CompletableFuture<Reply> reply = client.startWrite(claim(waiting));
+    await().until(() -> redis.primary().cli("EXISTS", key(waiting.id())).equals("1"));
+
+    redis.primary().cli("CLIENT", "KILL", "TYPE", "normal");
+
+    assertFailed(reply.join(), "connection", true);
+  }
+
+  @Test
+  void withoutEnoughReplicasNothingIsClaimedAndReplaysGoOn() throws StoreException {
+    connect(settings);
+    KeyRecord done = client.put(answerTo(newClaim()));
+
+    redis.replication().cut();
+    await().until(() -> !backend.usable());
+
+    assertFailed(client.write(claim(newClaim())), "0 of the 1 replicas", false);
+    assertThat(retry(done)).isEqualTo(done);
+    redis.replication().restore();
+    await().until(backend::usable);
+  }
+
+  @Test
+  void anAnswerStaysUnconfirmedOnEveryTryUntilAReplicaHasIt() throws StoreException {
+    connect(settings.timeout(2 * SHORT_TIMEOUT_MILLIS));
+    KeyRecord open = claimed();
+    Write completion = replace(open, answerTo(open));
+    redis.replication().silence();
+
+    assertFailed(client.write(completion), "", true);
+    // A new connection has written nothing, so a bare WAIT on it could succeed at once.
+    redis.primary().cli("CLIENT", "KILL", "TYPE", "normal");
+    await()
+        .until(
+            () -> client.write(completion),
+            reply ->
+                !(reply instanceof Reply.Failed failed) || failed.cause().contains("replicas"));
+    assertThat(client.write(completion)).isInstanceOf(Reply.Failed.class);
+
+    redis.replication().restore();
+    eventually(completion);
+    assertThat(redis.replica().cli("PEXPIRETIME", key(open.id()))).isEqualTo("" + nextWeek);
+  }
+}

@@ -1,0 +1,105 @@
+package io.oncegate.store.redis;
+
+import static io.oncegate.store.Samples.claim;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.oncegate.core.KeyRecord;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Samples;
+import io.oncegate.store.StoreClient;
+import io.oncegate.store.StoreException;
+import io.oncegate.testing.RedisCluster;
+import io.oncegate.testing.RedisServer;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FailoverTest extends RedisFixture {
+  @Test
+  void followsSentinelToTheNewPrimary() throws StoreException {
+    RedisServer primary = own(RedisServer.start());
+    RedisServer replica = own(RedisServer.start());
+    replica.follow(primary.port());
+    primary.awaitAcknowledgingReplica();
+    RedisServer sentinel = sentinelOf(primary);
+    await()
+        .until(
+            () -> sentinel.cli("SENTINEL", "REPLICAS", "books").contains("master-link-status\nok"));
+    connect(Settings.of("redis-sentinel://127.0.0.1:" + sentinel.port() + "#books"));
+    KeyRecord before = claimed();
+    await().until(() -> replica.cli("EXISTS", key(before.id())).equals("1"));
+
+    primary.kill();
+
+    assertThat(replica.cli("EXISTS", key(claimed().id()))).isEqualTo("1");
+    assertThat(retry(before)).isEqualTo(before);
+  }
+
+  @Test
+  void needsOneSentinelToStartAndNoneToGoOn() throws StoreException {
+    RedisServer primary = own(RedisServer.start());
+    RedisServer dead = sentinelOf(primary);
+    RedisServer sentinel = sentinelOf(primary);
+    dead.kill();
+    connect(
+        Settings.of(
+            "redis-sentinel://127.0.0.1:%d,127.0.0.1:%d#books"
+                .formatted(dead.port(), sentinel.port())));
+
+    sentinel.kill();
+    primary.restart();
+
+    assertThat(primary.cli("EXISTS", key(claimed().id()))).isEqualTo("1");
+  }
+
+  @Test
+  void refusesANameThatNoSentinelKnows() {
+    RedisServer sentinel = sentinelOf(own(RedisServer.start()));
+
+    assertThatThrownBy(
+            () -> open(Settings.of("redis-sentinel://127.0.0.1:" + sentinel.port() + "#boks")))
+        .hasMessageContaining("no Sentinel knows a primary named boks");
+  }
+
+  @Test
+  void aClaimWaitsOutTheMoveOfItsSlot() throws StoreException {
+    RedisCluster cluster = own(new RedisCluster());
+    connect(Settings.of(cluster.url()).cluster().timeout(60_000));
+    KeyRecord moved = claimed();
+    String index = "og:{" + moved.id().toString().substring(0, 2) + "}:open";
+    RedisServer from =
+        cluster.primaries().stream()
+            .filter(node -> node.cli("EXISTS", index).equals("1"))
+            .findAny()
+            .orElseThrow();
+    RedisServer to =
+        cluster.primaries().stream().filter(node -> node != from).findAny().orElseThrow();
+    String slot = from.cli("CLUSTER", "KEYSLOT", index);
+    to.cli("CLUSTER", "SETSLOT", slot, "IMPORTING", RedisCluster.id(from));
+    from.cli("CLUSTER", "SETSLOT", slot, "MIGRATING", RedisCluster.id(to));
+    from.cli("MIGRATE", "127.0.0.1", "" + to.port(), key(moved.id()), "0", "30000");
+
+    // The record has left and its index has not: a claim that ran here would find the key free.
+    CompletableFuture<Reply> reply =
+        client.startWrite(claim(Samples.inFlight(moved.subject(), nextWeek)));
+    await().until(() -> from.cli("INFO", "errorstats").matches("(?s).*errorstat_(TRYAGAIN|ASK).*"));
+    from.cli("MIGRATE", "127.0.0.1", "" + to.port(), index, "0", "30000");
+    Stream.of(to, from)
+        .forEach(node -> node.cli("CLUSTER", "SETSLOT", slot, "NODE", RedisCluster.id(to)));
+
+    assertThat(StoreClient.found(reply.join())).isEqualTo(moved);
+  }
+
+  private RedisServer sentinelOf(RedisServer primary) {
+    return own(
+        RedisServer.sentinel(
+            """
+            sentinel monitor books 127.0.0.1 %d 1
+            sentinel down-after-milliseconds books 500
+            sentinel failover-timeout books 2000
+            """
+                .formatted(primary.port())));
+  }
+}

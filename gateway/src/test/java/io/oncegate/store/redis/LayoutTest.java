@@ -1,0 +1,129 @@
+package io.oncegate.store.redis;
+
+import static io.oncegate.store.Samples.claim;
+import static io.oncegate.store.Samples.replace;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Subject;
+import io.oncegate.core.Write;
+import io.oncegate.store.RecordCodec;
+import io.oncegate.store.Reply;
+import io.oncegate.store.Samples;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreException;
+import io.oncegate.testing.RedisServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The names and shapes in Redis are a permanent format: other versions read and write them. */
+class LayoutTest extends RedisFixture {
+  private static final Subject SUBJECT =
+      new Subject(
+          RecordId.parse("fe4142434445464748494a4b4c4d4e00").orElseThrow(), "bank", List.of(), "k");
+  private static final String KEY = "og:{fe}:r:\u00feABCDEFGHIJKLMN\0";
+  private static final String INDEX = "og:{fe}:open";
+
+  private final RedisServer redis = own(RedisServer.start());
+
+  @BeforeEach
+  void connect() throws StoreException {
+    connect(Settings.of(redis.url()));
+  }
+
+  @Test
+  void anOpenRecordIsAStringWithoutExpiryAndAMemberOfItsBucketsIndex() {
+    KeyRecord record = eventually(claim(Samples.inFlight(SUBJECT, 1_800_000_010_000L)));
+
+    assertThat(redis.cli("KEYS", "*").lines()).containsExactlyInAnyOrder(KEY, INDEX);
+    assertThat(redis.cli("GET", KEY).getBytes(ISO_8859_1))
+        .isEqualTo(new RecordCodec(List.of()).encode(record));
+    assertThat(redis.cli("PTTL", KEY)).isEqualTo("-1");
+    assertThat(redis.cli("ZRANGE", INDEX, "0", "-1")).isEqualTo("\u00feABCDEFGHIJKLMN\0bank");
+    assertThat(redis.cli("ZCOUNT", INDEX, "1800000010000", "1800000010000")).isEqualTo("1");
+  }
+
+  @Test
+  void aCompletedRecordIsOneKeyThatExpiresWithItsRetention() {
+    KeyRecord record = eventually(claim(Samples.inFlight(SUBJECT, nextWeek)));
+    eventually(replace(record, answerTo(record)));
+
+    assertThat(redis.cli("KEYS", "*")).isEqualTo(KEY);
+    assertThat(redis.cli("PEXPIRETIME", KEY)).isEqualTo("" + nextWeek);
+  }
+
+  @Test
+  void aDeletionFindsItsMemberAmongManyNewerOnes() {
+    KeyRecord oldest = client.put(Samples.unknown(SUBJECT, 1));
+    for (int i = 1; i <= 40; i++) {
+      client.put(
+          Samples.unknown(
+              new Subject(new RecordId(SUBJECT.id().high(), i), "mail", List.of(), "k"), now));
+    }
+
+    assertThat(client.write(Samples.delete(oldest))).isInstanceOf(Reply.Written.class);
+
+    assertThat(redis.cli("ZCARD", INDEX)).isEqualTo("40");
+    assertThat(client.store().census().join()).containsOnlyKeys("mail");
+  }
+
+  @Test
+  void pagesDoNotSkipOrRepeatWithinOneBucketAndOneMillisecond() {
+    List<RecordId> ids =
+        LongStream.of(1, 2, 3, Long.MIN_VALUE, -1).mapToObj(low -> new RecordId(-1, low)).toList();
+    ids.forEach(id -> client.put(Samples.unknown(new Subject(id, "bank", List.of(), "k"), now)));
+
+    List<RecordId> seen = new ArrayList<>();
+    Store.OpenEntry after = null;
+    for (int page = 0; page < ids.size(); page++) {
+      after = client.store().listOpen(new Store.OpenQuery(null, after, now, 1)).join().get(0);
+      seen.add(after.id());
+    }
+
+    assertThat(seen).isEqualTo(ids);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "x", "not a record at all"})
+  void aValueThatIsNoRecordIsNeitherAbsentNorOverwritten(String value) {
+    redis.cli("SET", KEY, value);
+
+    assertFailed(client.read(SUBJECT.id()), "", false);
+    assertFailed(client.write(claim(Samples.inFlight(SUBJECT, nextWeek))), "", false);
+    assertFailed(client.write(Samples.create(Samples.completed(SUBJECT, nextWeek))), "", false);
+
+    assertThat(redis.cli("STRLEN", KEY)).isEqualTo("" + value.length());
+  }
+
+  @Test
+  void aKeyOfAnotherTypeFailsOnlyItsOwnCall() {
+    redis.cli("HSET", KEY, "field", "value");
+    List<Write> writes = List.of(claim(Samples.inFlight(SUBJECT, nextWeek)), claim(newClaim()));
+
+    List<CompletableFuture<Reply>> replies =
+        client
+            .loop()
+            .submit(() -> writes.stream().map(client::startWrite).toList())
+            .syncUninterruptibly()
+            .getNow();
+
+    assertFailed(replies.get(0).join(), "WRONGTYPE", false);
+    assertThat(replies.get(1).join()).isInstanceOf(Reply.Written.class);
+    assertFailed(client.read(SUBJECT.id()), "WRONGTYPE", false);
+  }
+
+  @Test
+  void aScriptThatStopsHalfWayAdmitsThatItMayHaveWritten() {
+    redis.cli("SET", INDEX, "not a sorted set");
+
+    assertFailed(client.write(claim(Samples.inFlight(SUBJECT, nextWeek))), "WRONGTYPE", true);
+  }
+}

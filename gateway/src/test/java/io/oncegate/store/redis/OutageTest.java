@@ -1,0 +1,201 @@
+package io.oncegate.store.redis;
+
+import static io.oncegate.store.Samples.claim;
+import static io.oncegate.store.Samples.replace;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.oncegate.core.KeyRecord;
+import io.oncegate.core.RecordId;
+import io.oncegate.core.Write;
+import io.oncegate.store.Backend;
+import io.oncegate.store.Reply;
+import io.oncegate.store.StoreClient;
+import io.oncegate.store.StoreException;
+import io.oncegate.testing.FaultyLink;
+import io.oncegate.testing.RedisServer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class OutageTest extends RedisFixture {
+  private final RedisServer redis = own(RedisServer.start("--appendonly", "yes"));
+  private final FaultyLink link = own(FaultyLink.to(redis.port()));
+
+  @Test
+  void startsWhileRedisIsDownAndRecovers() throws StoreException {
+    redis.kill();
+    open(Settings.of(redis.url()));
+
+    assertThat(backend.usable()).isFalse();
+    assertFailed(client.write(claim(newClaim())), "unreachable", false);
+    assertThat(client.store().census()).failsWithin(Duration.ofSeconds(30));
+
+    redis.restart();
+    await().until(backend::usable);
+    assertThat(client.write(claim(newClaim()))).isInstanceOf(Reply.Written.class);
+  }
+
+  @Test
+  void aRestartKeepsRecordsAndNeedsNoHelp() throws StoreException {
+    connect(Settings.of(redis.url()));
+    KeyRecord record = claimed();
+
+    redis.kill();
+    await().until(() -> !backend.usable());
+    assertFailed(client.write(claim(newClaim())), "", false);
+    redis.restart();
+
+    await().until(backend::usable);
+    assertThat(retry(record)).isEqualTo(record);
+  }
+
+  @Test
+  void aClaimWhoseReplyIsLostMayHaveLandedAndIsNotSentAgain() throws StoreException {
+    connect(Settings.of(link.url()));
+    KeyRecord record = newClaim();
+    link.dropReplies();
+    CompletableFuture<Reply> reply = client.startWrite(claim(record));
+    await().until(() -> redis.cli("DEL", key(record.id())).equals("1"));
+
+    link.restore();
+
+    assertFailed(reply.join(), "connection", true);
+    claimed();
+    assertThat(client.get(record.id())).isNull();
+  }
+
+  @Test
+  void aSilentConnectionIsReplaced() throws StoreException {
+    connect(Settings.of(link.url()).timeout(SHORT_TIMEOUT_MILLIS));
+    link.silenceOpenConnections();
+    KeyRecord record = newClaim();
+
+    assertThat(client.write(claim(record))).isInstanceOf(Reply.Failed.class);
+
+    claimed();
+    assertThat(redis.cli("EXISTS", key(record.id()))).isEqualTo("0");
+  }
+
+  @Test
+  void silenceIsNoticedWithoutTraffic() throws StoreException {
+    connect(Settings.of(link.url()).timeout(SHORT_TIMEOUT_MILLIS));
+
+    link.silence();
+
+    await().until(() -> !backend.usable());
+    assertFailed(client.write(claim(newClaim())), "", false);
+  }
+
+  @Test
+  void callsBeyondTheLimitFailWithoutQueueing() throws StoreException {
+    connect(Settings.of(link.url()).timeout(60_000));
+    link.silence();
+    CompletableFuture<Reply> first = new CompletableFuture<>();
+
+    client
+        .loop()
+        .execute(
+            () -> {
+              for (int i = 0; i <= LoopStore.MAX_OPERATIONS; i++) {
+                client.store().read(new RecordId(0, i), first::complete);
+              }
+            });
+
+    assertFailed(first.join(), "Too many calls", false);
+  }
+
+  @Test
+  void closingReportsWhatWasUnderWay() throws StoreException {
+    Backend closing = Settings.of(link.url()).open(loops, List.of());
+    await().until(closing::usable);
+    link.dropReplies();
+    KeyRecord record = newClaim();
+    CompletableFuture<Reply> reply =
+        StoreClient.of(closing, loops.next()).startWrite(claim(record));
+    await().until(() -> redis.cli("EXISTS", key(record.id())).equals("1"));
+
+    closing.close();
+
+    assertFailed(reply.join(), "closed", true);
+  }
+
+  @Test
+  void flushedScriptsAreLoadedAgain() throws StoreException {
+    connect(Settings.of(redis.url()));
+    claimed();
+
+    redis.cli("SCRIPT", "FLUSH");
+
+    assertThat(client.write(claim(newClaim()))).isInstanceOf(Reply.Written.class);
+  }
+
+  @Test
+  void aDemotedPrimaryIsLeftForWhereverItsNameLeadsNow() throws StoreException {
+    RedisServer successor = own(RedisServer.start());
+    connect(Settings.of(link.url()));
+    claimed();
+
+    link.redirect(successor.port());
+    redis.follow(successor.port());
+
+    assertThat(successor.cli("EXISTS", key(claimed().id()))).isEqualTo("1");
+  }
+
+  @Test
+  void aFullRedisRefusesNewKeysWhileReplaysAndCompletionsGoOn() throws StoreException {
+    connect(Settings.of(redis.url()));
+    KeyRecord done = client.put(answerTo(newClaim()));
+    KeyRecord open = claimed();
+    KeyRecord refused = newClaim();
+    redis.cli("CONFIG", "SET", "maxmemory", "1");
+
+    // In one tick, so that the completion's write could let the claim through if they shared a
+    // call.
+    List<Write> writes = List.of(replace(open, answerTo(open)), claim(refused));
+    List<CompletableFuture<Reply>> replies =
+        client
+            .loop()
+            .submit(() -> writes.stream().map(client::startWrite).toList())
+            .syncUninterruptibly()
+            .getNow();
+
+    assertThat(replies.get(0).join()).isInstanceOf(Reply.Written.class);
+    assertFailed(replies.get(1).join(), "maxmemory", false);
+    assertThat(retry(done)).isEqualTo(done);
+    assertThat(client.get(refused.id())).isNull();
+    assertThat(client.store().census().join()).isEmpty();
+    assertThat(backend.usable()).isTrue();
+  }
+
+  @Test
+  void aRedisThatRefusesWritesStillReplays() throws StoreException {
+    connect(Settings.of(redis.url()));
+    KeyRecord open = claimed();
+
+    redis.cli("CONFIG", "SET", "min-replicas-to-write", "1");
+
+    assertFailed(client.write(claim(newClaim())), "NOREPLICAS", false);
+    assertFailed(client.write(replace(open, answerTo(open))), "NOREPLICAS", false);
+    assertThat(retry(open)).isEqualTo(open);
+  }
+
+  @Test
+  void theWritesOfOneTickShareACall() throws StoreException {
+    connect(Settings.of(redis.url()));
+    List<Write> writes = Stream.generate(() -> claim(newClaim())).limit(640).toList();
+    redis.cli("CONFIG", "RESETSTAT");
+
+    client
+        .loop()
+        .submit(() -> writes.stream().map(client::startWrite).toList())
+        .syncUninterruptibly()
+        .getNow()
+        .forEach(reply -> assertThat(reply.join()).isInstanceOf(Reply.Written.class));
+
+    // Each script reads the time once, and so do the few inspections that run meanwhile.
+    assertThat(redis.cli("INFO", "commandstats")).containsPattern("cmdstat_time:calls=\\d{1,2},");
+  }
+}
