@@ -1,6 +1,7 @@
 package io.oncegate.loadtest;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -33,7 +34,7 @@ public final class Ports {
   }
 
   public static InetSocketAddress address(int port) {
-    return new InetSocketAddress(HOST, port);
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 
   public static boolean isOpen(int port) {

@@ -12,7 +12,7 @@ record Action(Provider provider, String reference, String body) {
   }
 
   private static Action draw(int number, SplittableRandom random) {
-    Provider provider = Provider.values()[random.nextInt(Provider.values().length)];
+    Provider provider = List.of(Provider.values()).get(random.nextInt(Provider.values().length));
     String reference = Labels.of(provider) + "-" + number;
     int value = random.nextInt(1, 100_000);
     String detail =

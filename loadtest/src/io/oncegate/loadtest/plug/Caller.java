@@ -1,11 +1,11 @@
 package io.oncegate.loadtest.plug;
 
-import io.oncegate.loadtest.Ports;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ public final class Caller {
   }
 
   private static void work(int queuePort, Function<Order, Reply> call) {
-    try (Socket queue = new Socket(Ports.HOST, queuePort)) {
+    try (Socket queue = new Socket(InetAddress.getLoopbackAddress(), queuePort)) {
       var in = new DataInputStream(new BufferedInputStream(queue.getInputStream()));
       var out = new DataOutputStream(new BufferedOutputStream(queue.getOutputStream()));
       while (true) {

@@ -1,6 +1,5 @@
 package io.oncegate.loadtest.plug;
 
-import io.oncegate.loadtest.Ports;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -29,7 +28,7 @@ final class JobQueue implements AutoCloseable {
 
   JobQueue() {
     try {
-      listener = new ServerSocket(0, BACKLOG, InetAddress.getByName(Ports.HOST));
+      listener = new ServerSocket(0, BACKLOG, InetAddress.getLoopbackAddress());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -7,6 +7,7 @@ import io.oncegate.loadtest.Child;
 import io.oncegate.loadtest.Ports;
 import io.oncegate.loadtest.TempFolder;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ final class RedisNode {
 
   /** The raw reply to an inline command, or nothing if the server is down. */
   static String ask(int port, String command) {
-    try (Socket socket = new Socket(Ports.HOST, port)) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.setSoTimeout(REPLY_TIMEOUT_MILLIS);
       socket.getOutputStream().write((command + "\r\n").getBytes(UTF_8));
       socket.shutdownOutput();

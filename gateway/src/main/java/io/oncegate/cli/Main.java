@@ -2,6 +2,7 @@ package io.oncegate.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.oncegate.cli.check.CheckCommand;
 import io.oncegate.cli.records.RecordsCommand;
 import io.oncegate.config.ConfigException;
 import io.oncegate.store.StoreException;
@@ -20,6 +21,8 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       RunCommand.class,
       DemoCommand.class,
+      CheckCommand.class,
+      PresetsCommand.class,
       RecordsCommand.class,
     })
 public final class Main {

@@ -1,5 +1,6 @@
 package io.oncegate.config;
 
+import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -21,7 +22,7 @@ final class Addresses {
   private Addresses() {}
 
   static InetSocketAddress loopback(int port) {
-    return new InetSocketAddress(LOOPBACK, port);
+    return new InetSocketAddress(NetUtil.LOCALHOST4, port);
   }
 
   /** {@code host:port}, or a port alone for loopback. */

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * {@link BufferUnderflowException}, and no length is believed beyond the bytes that are left.
  */
 final class PayloadReader {
-  private static final List<Step.Kind> KINDS = List.of(Step.Kind.values());
+  /** A step is stored as its place in this list, which the golden records pin. */
+  static final List<Step.Kind> KINDS = List.of(Step.Kind.values());
 
   private final ByteBuffer in;
   private final long firstClaimAt;

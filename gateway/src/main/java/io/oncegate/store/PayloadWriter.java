@@ -75,7 +75,7 @@ final class PayloadWriter {
   private void history(List<Step> history) {
     number(history.size());
     for (Step step : history) {
-      number(step.kind().ordinal());
+      number(PayloadReader.KINDS.indexOf(step.kind()));
       time(step.at());
       number(step.status());
       text(step.actor());

@@ -73,7 +73,7 @@ class DemoCommandTest {
   @ParameterizedTest
   @CsvSource({"--port, --admin-port", "--admin-port, --port"})
   void aTakenPortIsNamedWithTheWayOut(String takenFlag, String freeFlag) throws Exception {
-    try (var taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       launch(takenFlag, "" + taken.getLocalPort(), freeFlag, "0");
 
       assertThat(awaitExit()).isEqualTo(1);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.testing.Browser;
 import io.oncegate.testing.RawClient;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import org.junit.jupiter.api.AfterAll;
@@ -115,7 +116,9 @@ class DemoPageTest {
   }
 
   private static JsonNode ledger(String provider) {
-    var gateway = new InetSocketAddress("127.0.0.1", URI.create(demo.proxyUrl()).getPort());
+    var gateway =
+        new InetSocketAddress(
+            InetAddress.getLoopbackAddress(), URI.create(demo.proxyUrl()).getPort());
     return RawClient.call(gateway, "GET", "/" + provider + "/ledger", "").json().get("entries");
   }
 }

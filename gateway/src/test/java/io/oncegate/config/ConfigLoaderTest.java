@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.oncegate.core.OnUnknown;
 import io.oncegate.core.Policy;
 import io.oncegate.core.ResponseRules;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,9 +25,11 @@ class ConfigLoaderTest {
   @Test
   void theSmallestFileGetsTheDocumentedDefaults() throws Exception {
     Config config = load(BANK);
-    assertThat(config.listen()).isEqualTo(new InetSocketAddress("127.0.0.1", 8080));
+    assertThat(config.listen())
+        .isEqualTo(new InetSocketAddress(InetAddress.getLoopbackAddress(), 8080));
     assertThat(config.admin())
-        .isEqualTo(new Config.Admin(new InetSocketAddress("127.0.0.1", 9090), ""));
+        .isEqualTo(
+            new Config.Admin(new InetSocketAddress(InetAddress.getLoopbackAddress(), 9090), ""));
     assertThat(config.store())
         .isEqualTo(
             new StoreSettings.Embedded(Path.of("/etc/oncegate/oncegate-data"), 2000, List.of()));
@@ -98,7 +101,7 @@ class ConfigLoaderTest {
     Config config =
         ConfigLoader.forUpstreams(Map.of("my.bank", "http://127.0.0.1:1"), overrides, Map.of());
     assertThat(config.listen())
-        .isEqualTo(new InetSocketAddress("127.0.0.1", 0))
+        .isEqualTo(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
         .isEqualTo(config.admin().listen());
     assertThat(config.store())
         .isEqualTo(

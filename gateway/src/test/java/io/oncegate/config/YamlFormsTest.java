@@ -125,7 +125,7 @@ class YamlFormsTest {
     assertThat(error(BANK + "---\nlisten: 1")).startsWith("gate.yaml:3: a second YAML document");
     assertThat(error(BANK + BANK))
         .isEqualTo("gate.yaml:2: upstreams: is set twice; it is also at gate.yaml:1");
-    assertThat(error("listen: \"8080\n" + "admin:\n")).startsWith("gate.yaml:1: not valid YAML");
+    assertThat(error("listen: \"8080\nadmin:\n")).startsWith("gate.yaml:1: not valid YAML");
     assertThat(error(BANK + "admin: {token: ${TOKEN}}"))
         .startsWith("gate.yaml:2: ")
         .contains("quote values");

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,7 +20,7 @@ class SandboxTest {
 
   private final Sandbox sandbox = new Sandbox();
   private final InetSocketAddress address =
-      new InetSocketAddress("127.0.0.1", sandbox.url().getPort());
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), sandbox.url().getPort());
 
   /** With the providers' own URL in the gateway's place, only the key protects the application. */
   @BeforeEach

@@ -202,7 +202,7 @@ final class Morning {
   }
 
   private Course badCourse() {
-    Fate fate = Fate.values()[timeline.random.nextInt(Fate.values().length)];
+    Fate fate = List.of(Fate.values()).get(timeline.random.nextInt(Fate.values().length));
     return new Course(
         fate,
         timeline.upTo(timeline.chance(0.2) ? 1_500 : 5),

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,8 +53,10 @@ public final class GatewayProcess implements RunningGateway {
       await().atMost(START_LIMIT).until(() -> !process.isAlive() || READY.matcher(output()).find());
       Matcher ready = READY.matcher(output());
       assertThat(ready.find()).as("the gateway started; it printed:%n%s", output()).isTrue();
-      proxyAddress = new InetSocketAddress("127.0.0.1", Integer.parseInt(ready.group(1)));
-      adminAddress = new InetSocketAddress("127.0.0.1", Integer.parseInt(ready.group(2)));
+      proxyAddress =
+          new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(ready.group(1)));
+      adminAddress =
+          new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(ready.group(2)));
     } catch (RuntimeException | AssertionError e) {
       kill();
       throw e;

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -60,7 +61,8 @@ final class OpenIndex {
   }
 
   /** Buckets are in the order of ids, which settles ties with the cursor and with a full page. */
-  private static List<String> listArguments(OpenQuery query, int bucket, TreeSet<OpenEntry> page) {
+  private static List<String> listArguments(
+      OpenQuery query, int bucket, SortedSet<OpenEntry> page) {
     OpenEntry after = query.after();
     String lowest = "-inf";
     String seen = "";

@@ -10,7 +10,7 @@ import io.oncegate.store.Backend;
 import io.oncegate.store.RecordCodec;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreException;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -22,7 +22,7 @@ public final class RedisBackend implements Backend {
   private final String description;
   private final Connector connector;
   private final Watcher watcher;
-  private final Map<EventLoop, LoopStore> stores = new IdentityHashMap<>();
+  private final Map<EventLoop, LoopStore> stores = new HashMap<>();
 
   private RedisBackend(String description, Connector connector, Watcher watcher) {
     this.description = description;
