@@ -172,13 +172,7 @@ public final class Gateway implements AutoCloseable {
   /** Stops once every attempt has ended and been recorded, or has had all the time it may take. */
   @Override
   public void close() {
-    Stream<Route> routes =
-        config.upstreams().stream()
-            .flatMap(
-                upstream ->
-                    Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback())));
-    long attemptMillis =
-        routes
+    long attemptMillis = config.routes()
             .map(route -> route.policy().timeouts())
             .mapToLong(limits -> limits.connectMillis() + limits.lateMillis())
             .max()

@@ -1,5 +1,7 @@
 package io.oncegate.config;
 
+import java.util.stream.Stream;
+
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +22,10 @@ public record Config(
     StoreSettings store,
     List<Upstream> upstreams,
     List<String> warnings) {
-  /** PEM files: the listeners' certificate and, if callers must show one, who may issue it. */
+  /** Every route of every upstream, the fallbacks included. */
+public Stream<Route> routes() { return upstreams.stream().flatMap(upstream -> Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback()))); }
+
+/** PEM files: the listeners' certificate and, if callers must show one, who may issue it. */
   public record Tls(Path cert, Path key, @Nullable Path clientCa) {}
 
   /**

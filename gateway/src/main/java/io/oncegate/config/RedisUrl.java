@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RedisUrl(
     boolean tls,
-    List<Host> hosts,
+    List<Address> hosts,
     int database,
     Login login,
     @Nullable String group,
@@ -43,10 +43,10 @@ public record RedisUrl(
       Set.of("sentinelMasterId", "sentinelUsername", "sentinelPassword");
 
   /** A lower-case name or an IP address, without brackets. */
-  public record Host(String name, int port) {
+  public record Address(String host, int port) {
     @Override
     public String toString() {
-      return (name.contains(":") ? "[" + name + "]" : name) + ":" + port;
+      return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     }
   }
 
@@ -101,13 +101,13 @@ public record RedisUrl(
         && !Collections.disjoint(hosts, other.hosts);
   }
 
-  private static Host host(String text, int defaultPort) {
+  private static Address host(String text, int defaultPort) {
     Matcher host = HOST.matcher(text.strip().toLowerCase(Locale.ROOT));
     require(host.matches(), "has a host that is not NAME, NAME:PORT or [IPV6]:PORT");
     int port = host.group(3) == null ? defaultPort : Integer.parseInt(host.group(3));
     require(
         port >= 1 && port <= Addresses.MAX_PORT, "has a port outside 1 to " + Addresses.MAX_PORT);
-    return new Host(requireNonNullElse(host.group(1), host.group(2)), port);
+    return new Address(requireNonNullElse(host.group(1), host.group(2)), port);
   }
 
   private static Map<String, String> options(@Nullable String query) {
@@ -144,7 +144,7 @@ public record RedisUrl(
   public String toString() {
     return (tls ? "rediss" : "redis")
         + (group == null ? "://" : "-sentinel://")
-        + hosts.stream().map(Host::toString).collect(Collectors.joining(","))
+        + hosts.stream().map(Address::toString).collect(Collectors.joining(","))
         + (database == 0 ? "" : "/" + database)
         + (group == null ? "" : "#" + group);
   }

@@ -22,21 +22,22 @@ final class GatewayFolder implements AutoCloseable {
           " {path: data}");
 
   private final Path path;
-  private final String yaml;
+  
 
   /** Adds ephemeral ports and a store of its own, where the YAML names none. */
   GatewayFolder(String partialYaml) {
-    var whole = new StringBuilder(partialYaml).append('\n');
+try { path = Files.createTempDirectory("oncegate-test"); } catch (IOException e) { throw new UncheckedIOException(e); }
+write(partialYaml);
+}
+
+void write(String partialYaml) { var whole = new StringBuilder(partialYaml).append('\n');
     SECTIONS.forEach(
         (name, value) -> {
           if (partialYaml.lines().noneMatch(line -> line.startsWith(name))) {
             whole.append(name).append(value).append('\n');
           }
         });
-    yaml = whole.toString();
-    try {
-      path = Files.createTempDirectory("oncegate-test");
-      Files.writeString(configFile(), yaml);
+    try { Files.writeString(configFile(), whole);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -50,9 +51,7 @@ final class GatewayFolder implements AutoCloseable {
     return path.resolve("oncegate.yaml");
   }
 
-  String yaml() {
-    return yaml;
-  }
+  
 
   @Override
   public void close() {

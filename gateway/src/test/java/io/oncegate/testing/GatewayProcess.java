@@ -71,10 +71,13 @@ public final class GatewayProcess implements RunningGateway {
 
   /** SIGTERM. Returns at once. */
   public void terminate() {
-    process.destroy();
+    signal("TERM");
   }
 
-  public void pause() {
+  /** Replaces the file, and sends SIGHUP. */
+public void reload(String yaml) { folder.write(yaml); signal("HUP"); }
+
+public void pause() {
     signal("STOP");
   }
 

@@ -17,8 +17,7 @@ public final class TestGateway implements RunningGateway {
   public static TestGateway start(String yaml) {
     var folder = new GatewayFolder(yaml);
     try {
-      var config = ConfigLoader.parse(folder.yaml(), "oncegate.yaml", folder.path(), Map.of());
-      return new TestGateway(folder, Gateway.start(config));
+      return new TestGateway(folder, Gateway.start(() -> ConfigLoader.load(folder.configFile(), Map.of())));
     } catch (Exception e) {
       folder.close();
       throw new IllegalStateException("the gateway did not start: " + e.getMessage(), e);
@@ -59,4 +58,7 @@ public final class TestGateway implements RunningGateway {
       folder.close();
     }
   }
+
+/** Replaces the file, and asks the admin API to reload it. */
+public Message reload(String yaml, boolean force) { folder.write(yaml); return adminPost("/api/reload", Map.of("force", force)); }
 }

@@ -1,5 +1,7 @@
 package io.oncegate.store.redis;
 
+import io.oncegate.config.RedisUrl;
+import io.oncegate.config.RedisUrl.Address;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.RedisChannelHandler;

@@ -1,5 +1,7 @@
 package io.oncegate.store.redis;
 
+import io.oncegate.config.RedisUrl;
+import io.oncegate.config.RedisUrl.Address;
 import io.lettuce.core.RedisClient;
 import io.netty.channel.EventLoop;
 import io.oncegate.config.StoreSettings;

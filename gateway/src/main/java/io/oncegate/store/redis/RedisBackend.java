@@ -1,5 +1,6 @@
 package io.oncegate.store.redis;
 
+import io.oncegate.config.RedisUrl;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.EventLoop;
@@ -37,7 +38,7 @@ public final class RedisBackend implements Backend {
    */
   public static Backend open(StoreSettings.Redis settings, EventLoopGroup loops, RecordCodec codec)
       throws StoreException {
-    RedisUrl url = RedisUrl.parse(settings.url(), settings.cluster());
+    RedisUrl url = RedisUrl.parse(settings.url());
     Connector connector = new Connector(url, settings);
     try {
       Surveyor surveyor = new Surveyor(url, settings, connector, /* alwaysReadsConfig= */ false);

@@ -1,5 +1,6 @@
 package io.oncegate.store.redis;
 
+import io.oncegate.config.RedisUrl;
 import static java.util.Objects.requireNonNull;
 
 import io.oncegate.config.StoreSettings;
@@ -17,7 +18,7 @@ public final class RedisDurability {
    * @throws StoreException if the gateway could not claim a key there now
    */
   public static List<String> describe(StoreSettings.Redis settings) throws StoreException {
-    RedisUrl url = RedisUrl.parse(settings.url(), settings.cluster());
+    RedisUrl url = RedisUrl.parse(settings.url());
     try (Connector connector = new Connector(url, settings)) {
       Survey survey =
           new Surveyor(url, settings, connector, /* alwaysReadsConfig= */ true).firstSurvey();
