@@ -1,7 +1,6 @@
 package io.oncegate.admin;
 
 import io.oncegate.config.Route;
-
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Headers;
 import io.oncegate.core.Response;
@@ -27,7 +26,8 @@ final class Status {
       return AdminProblem.DRAINING.response("The gateway is shutting down.");
     }
     // A gateway that only observes must not lose its traffic over a store that it does not use.
-return parts.backend().usable() || parts.config().get().routes().noneMatch(route -> route.mode() == Route.Mode.ENFORCE)
+    return parts.backend().usable()
+            || parts.config().get().routes().noneMatch(route -> route.mode() == Route.Mode.ENFORCE)
         ? text("text/plain", "ready\n")
         : AdminProblem.STORE_UNAVAILABLE.response("The record store cannot be used.");
   }

@@ -7,7 +7,6 @@ import io.oncegate.admin.AdminServer;
 import io.oncegate.admin.Endpoint;
 import io.oncegate.config.Config;
 import io.oncegate.config.ConfigException;
-import io.oncegate.config.Route;
 import io.oncegate.http.MemoryBudget;
 import io.oncegate.http.Transport;
 import io.oncegate.metrics.Telemetry;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -172,7 +170,9 @@ public final class Gateway implements AutoCloseable {
   /** Stops once every attempt has ended and been recorded, or has had all the time it may take. */
   @Override
   public void close() {
-    long attemptMillis = config.routes()
+    long attemptMillis =
+        config
+            .routes()
             .map(route -> route.policy().timeouts())
             .mapToLong(limits -> limits.connectMillis() + limits.lateMillis())
             .max()

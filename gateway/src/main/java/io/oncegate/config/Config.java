@@ -1,10 +1,9 @@
 package io.oncegate.config;
 
-import java.util.stream.Stream;
-
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +22,13 @@ public record Config(
     List<Upstream> upstreams,
     List<String> warnings) {
   /** Every route of every upstream, the fallbacks included. */
-public Stream<Route> routes() { return upstreams.stream().flatMap(upstream -> Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback()))); }
+  public Stream<Route> routes() {
+    return upstreams.stream()
+        .flatMap(
+            upstream -> Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback())));
+  }
 
-/** PEM files: the listeners' certificate and, if callers must show one, who may issue it. */
+  /** PEM files: the listeners' certificate and, if callers must show one, who may issue it. */
   public record Tls(Path cert, Path key, @Nullable Path clientCa) {}
 
   /**

@@ -1,21 +1,24 @@
 package io.oncegate.identity;
 
-import io.oncegate.core.Bytes;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.oncegate.identity.Identities.FORM;
 import static io.oncegate.identity.Identities.JSON;
 import static io.oncegate.identity.Identities.MULTIPART;
 import static io.oncegate.identity.Identities.multipart;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.core.Bytes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FingerprintTest {
   private final Identities route = new Identities("key: {send: none}");
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       {"a":1,"b":[true,null]}  | { "b" : [true, null], "a":1 } | true
       {"a":"é"}                | {"\\u0061":"\\u00e9"}          | true
       [1.50, 100, -0]          | [1.5, 1e2, 0.0]               | true
@@ -36,7 +39,10 @@ class FingerprintTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       a=1&b=2   | b=2&a=1       | true
       a=x+y     | %61=x%20y&    | true
       a=1&a=2   | a=2&a=1       | false

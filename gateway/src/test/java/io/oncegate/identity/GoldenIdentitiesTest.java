@@ -1,22 +1,23 @@
 package io.oncegate.identity;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.core.Identity;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** A change to any of these values makes retries of stored keys look new, and resends payments. */
 class GoldenIdentitiesTest {
   static List<JsonNode> cases() throws IOException {
-    try (InputStream in = GoldenIdentitiesTest.class.getResourceAsStream("/golden/identities-v1.json")) {
+    try (InputStream in =
+        GoldenIdentitiesTest.class.getResourceAsStream("/golden/identities-v1.json")) {
       return JsonMapper.shared().readTree(in).valueStream().toList();
     }
   }
@@ -25,14 +26,27 @@ class GoldenIdentitiesTest {
   @MethodSource("cases")
   void idsFingerprintsAndProviderKeysNeverChange(JsonNode golden) {
     // A large body is given as its start, a piece to repeat, and its end.
-    String body = golden.get("body").asString() + golden.path("piece").asString("").repeat(golden.path("times").asInt(0)) + golden.path("end").asString("");
-    String[] headers = golden.get("headers").valueStream().map(JsonNode::asString).toArray(String[]::new);
+    String body =
+        golden.get("body").asString()
+            + golden.path("piece").asString("").repeat(golden.path("times").asInt(0))
+            + golden.path("end").asString("");
+    String[] headers =
+        golden.get("headers").valueStream().map(JsonNode::asString).toArray(String[]::new);
 
-    Identity identity = Identities.keyed(new Identities(golden.get("settings").asString()).identify(golden.get("target").asString(), body.getBytes(UTF_8), headers));
+    Identity identity =
+        Identities.keyed(
+            new Identities(golden.get("settings").asString())
+                .identify(golden.get("target").asString(), body.getBytes(UTF_8), headers));
 
     assertThat(
-            Stream.of(identity.subject().id(), identity.fingerprint().toHex(), identity.credentials().hash().toHex(), identity.providerKey(0), identity.providerKey(1))
-                .map(String::valueOf).toList())
+            Stream.of(
+                    identity.subject().id(),
+                    identity.fingerprint().toHex(),
+                    identity.credentials().hash().toHex(),
+                    identity.providerKey(0),
+                    identity.providerKey(1))
+                .map(String::valueOf)
+                .toList())
         .isEqualTo(golden.get("expected").valueStream().map(JsonNode::asString).toList());
   }
 }

@@ -1,5 +1,8 @@
 package io.oncegate.identity;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.config.ConfigException;
 import io.oncegate.config.ConfigLoader;
 import io.oncegate.core.Bytes;
@@ -8,8 +11,6 @@ import io.oncegate.core.Identity;
 import io.oncegate.core.Request;
 import java.nio.file.Path;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Identifies requests under route settings that are written as in a file. */
 final class Identities {
@@ -20,9 +21,15 @@ final class Identities {
   private final IdentityRules rules;
 
   Identities(String settings) {
-    String yaml = "upstreams: {bank: {url: \"https://bank.example\", retention: 1h, " + settings + "}}";
+    String yaml =
+        "upstreams: {bank: {url: \"https://bank.example\", retention: 1h, " + settings + "}}";
     try {
-      rules = ConfigLoader.parse(yaml, "test.yaml", Path.of("."), Map.of()).upstreams().get(0).fallback().identity();
+      rules =
+          ConfigLoader.parse(yaml, "test.yaml", Path.of("."), Map.of())
+              .upstreams()
+              .get(0)
+              .fallback()
+              .identity();
     } catch (ConfigException e) {
       throw new IllegalArgumentException(e);
     }
@@ -30,7 +37,14 @@ final class Identities {
 
   Identification identify(String target, byte[] body, String... headers) {
     String[] parts = target.split("\\?", 2);
-    return rules.identify(new Request("POST", parts[0], parts.length > 1 ? parts[1] : null, Headers.of(headers), Bytes.wrap(body)), Map.of());
+    return rules.identify(
+        new Request(
+            "POST",
+            parts[0],
+            parts.length > 1 ? parts[1] : null,
+            Headers.of(headers),
+            Bytes.wrap(body)),
+        Map.of());
   }
 
   Identification identify(String type, byte[] body) {
@@ -53,7 +67,9 @@ final class Identities {
   static String multipart(String... namesAndValues) {
     StringBuilder body = new StringBuilder();
     for (int i = 0; i < namesAndValues.length; i += 2) {
-      body.append("--b\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n%s\r\n".formatted(namesAndValues[i], namesAndValues[i + 1]));
+      body.append(
+          "--b\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n%s\r\n"
+              .formatted(namesAndValues[i], namesAndValues[i + 1]));
     }
     return body + "--b--\r\n";
   }

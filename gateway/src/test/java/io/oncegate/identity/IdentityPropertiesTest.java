@@ -1,5 +1,14 @@
 package io.oncegate.identity;
 
+import static io.oncegate.identity.Identities.FORM;
+import static io.oncegate.identity.Identities.JSON;
+import static io.oncegate.identity.Identities.MULTIPART;
+import static io.oncegate.identity.Identities.keyed;
+import static io.oncegate.identity.Identities.sentBody;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Identity;
 import java.net.URLEncoder;
@@ -9,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -16,34 +26,23 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import net.jqwik.api.constraints.Size;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
-
-import static io.oncegate.identity.Identities.FORM;
-import static io.oncegate.identity.Identities.JSON;
-import static io.oncegate.identity.Identities.MULTIPART;
-import static io.oncegate.identity.Identities.keyed;
-import static io.oncegate.identity.Identities.sentBody;
-import java.util.Collections;
-import java.util.TreeMap;
-import net.jqwik.api.Tuple;
-import net.jqwik.api.constraints.Size;
-import net.jqwik.api.constraints.WithNull;
 
 /** The parsers and the key splice, against Jackson's tree and the JDK's form codec. */
 class IdentityPropertiesTest {
   private static final JsonMapper MAPPER = JsonMapper.shared();
-  private static final Arbitrary<String> TEXT = Arbitraries.strings().withChars("ab \"\\/&=%+-\r\né€\u0001").ofMaxLength(6);
+  private static final Arbitrary<String> TEXT =
+      Arbitraries.strings().withChars("ab \"\\/&=%+-\r\né€\u0001").ofMaxLength(6);
 
   private static final Identities INTO_JSON = new Identities("key: {send: \"json:/meta/key\"}");
   private static final Identities INTO_FORM = new Identities("key: {send: \"form:key\"}");
   private static final Identities PLAIN = new Identities("key: {send: none}");
 
   @Property(seed = "1", tries = 500)
-  void aKeySplicedIntoJsonChangesNothingElse(@ForAll("objects") Map<String, Object> members, @ForAll boolean pretty) {
+  void aKeySplicedIntoJsonChangesNothingElse(
+      @ForAll("objects") Map<String, Object> members, @ForAll boolean pretty) {
     String body = write(members, pretty);
     Identity identity = INTO_JSON.of(JSON, body);
 
@@ -54,16 +53,26 @@ class IdentityPropertiesTest {
   }
 
   @Property(seed = "2", tries = 500)
-  void jsonHasOneFingerprintExactlyWhenItsTreesAreEqual(@ForAll("objects") Map<String, Object> one, @ForAll("objects") Map<String, Object> other) {
+  void jsonHasOneFingerprintExactlyWhenItsTreesAreEqual(
+      @ForAll("objects") Map<String, Object> one, @ForAll("objects") Map<String, Object> other) {
     Bytes print = PLAIN.of(JSON, write(one, false)).fingerprint();
 
-    assertThat(PLAIN.of(JSON, write(new TreeMap<>(one).descendingMap(), true)).fingerprint()).isEqualTo(print);
-    assertThat(PLAIN.of(JSON, write(other, false)).fingerprint().equals(print)).isEqualTo(one.equals(other));
+    assertThat(PLAIN.of(JSON, write(new TreeMap<>(one).descendingMap(), true)).fingerprint())
+        .isEqualTo(print);
+    assertThat(PLAIN.of(JSON, write(other, false)).fingerprint().equals(print))
+        .isEqualTo(one.equals(other));
   }
 
   @Property(seed = "3", tries = 500)
   void aFormIsReadAsTheJdkWroteIt(@ForAll("fields") Map<String, String> fields) {
-    String body = fields.entrySet().stream().map(field -> URLEncoder.encode(field.getKey(), UTF_8) + "=" + URLEncoder.encode(field.getValue(), UTF_8)).collect(Collectors.joining("&"));
+    String body =
+        fields.entrySet().stream()
+            .map(
+                field ->
+                    URLEncoder.encode(field.getKey(), UTF_8)
+                        + "="
+                        + URLEncoder.encode(field.getValue(), UTF_8))
+            .collect(Collectors.joining("&"));
     Identity identity = INTO_FORM.of(FORM, body);
 
     assertFields(new UrlEncodedForm(sentBody(identity)), fields, identity);
@@ -71,10 +80,14 @@ class IdentityPropertiesTest {
   }
 
   @Property(seed = "4", tries = 500)
-  void partsComeBackAsTheyWereWritten(@ForAll @Size(max = 5) List<@net.jqwik.api.From("texts") String> values) {
+  void partsComeBackAsTheyWereWritten(
+      @ForAll @Size(max = 5) List<@net.jqwik.api.From("texts") String> values) {
     Map<String, String> fields = new LinkedHashMap<>();
     values.forEach(value -> fields.put("field" + fields.size(), value.replace("--b", "")));
-    String[] flat = fields.entrySet().stream().flatMap(field -> Stream.of(field.getKey(), field.getValue())).toArray(String[]::new);
+    String[] flat =
+        fields.entrySet().stream()
+            .flatMap(field -> Stream.of(field.getKey(), field.getValue()))
+            .toArray(String[]::new);
     Identity identity = INTO_FORM.of(MULTIPART, Identities.multipart(flat));
 
     assertFields(MultipartForm.parse(MULTIPART, sentBody(identity)), fields, identity);
@@ -84,12 +97,20 @@ class IdentityPropertiesTest {
   void aDamagedBodyIsRefusedOrItsSpliceIsStable(@ForAll long seed) {
     Random random = new Random(seed);
     int kind = random.nextInt(3);
-    byte[] body = List.of("{\"meta\":{\"key\":1,\"n\":[1.5e3,\"é\\n\"]},\"b\":null}", "a=%41+b&key=1&c", Identities.multipart("a", "1", "key", "2")).get(kind).getBytes(UTF_8);
+    byte[] body =
+        List.of(
+                "{\"meta\":{\"key\":1,\"n\":[1.5e3,\"é\\n\"]},\"b\":null}",
+                "a=%41+b&key=1&c",
+                Identities.multipart("a", "1", "key", "2"))
+            .get(kind)
+            .getBytes(UTF_8);
     for (int i = random.nextInt(3); i >= 0; i--) {
-      body[random.nextInt(body.length)] = random.nextBoolean() ? (byte) random.nextInt() : body[random.nextInt(body.length)];
+      body[random.nextInt(body.length)] =
+          random.nextBoolean() ? (byte) random.nextInt() : body[random.nextInt(body.length)];
     }
 
-    assertStableSplice(kind, random.nextInt(4) == 0 ? Arrays.copyOf(body, random.nextInt(body.length)) : body);
+    assertStableSplice(
+        kind, random.nextInt(4) == 0 ? Arrays.copyOf(body, random.nextInt(body.length)) : body);
   }
 
   /** No body makes the parsers throw, and a body that has its key needs no second splice. */
@@ -119,18 +140,30 @@ class IdentityPropertiesTest {
   }
 
   private static Arbitrary<Object> values(int depth) {
-    Arbitrary<Object> scalars = Arbitraries.oneOf(TEXT, Arbitraries.longs(), Arbitraries.of(true, false));
-    return depth == 0 ? scalars : Arbitraries.oneOf(scalars, values(depth - 1).list().ofMaxSize(3), Arbitraries.maps(TEXT, values(depth - 1)).ofMaxSize(3));
+    Arbitrary<Object> scalars =
+        Arbitraries.oneOf(TEXT, Arbitraries.longs(), Arbitraries.of(true, false));
+    return depth == 0
+        ? scalars
+        : Arbitraries.oneOf(
+            scalars,
+            values(depth - 1).list().ofMaxSize(3),
+            Arbitraries.maps(TEXT, values(depth - 1)).ofMaxSize(3));
   }
 
   private static void assertFields(Form form, Map<String, String> fields, Identity identity) {
     Map<String, String> read = new HashMap<>();
-    form.fields().forEach(field -> read.put(new String(field.name().getBytes(ISO_8859_1), UTF_8), new String(field.value(), UTF_8)));
+    form.fields()
+        .forEach(
+            field ->
+                read.put(
+                    new String(field.name().getBytes(ISO_8859_1), UTF_8),
+                    new String(field.value(), UTF_8)));
     assertThat(read.remove("key")).isEqualTo(identity.providerKey(0));
     assertThat(read).isEqualTo(fields);
   }
 
   private static String write(Map<String, Object> members, boolean pretty) {
-    return (pretty ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer()).writeValueAsString(members);
+    return (pretty ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer())
+        .writeValueAsString(members);
   }
 }

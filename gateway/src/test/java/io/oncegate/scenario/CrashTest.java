@@ -1,5 +1,13 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertProblem;
+import static io.oncegate.scenario.Answers.assertReplay;
+import static io.oncegate.scenario.Answers.readAll;
+import static io.oncegate.scenario.Answers.retryUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.oncegate.testing.Business;
 import io.oncegate.testing.Gate;
 import io.oncegate.testing.GatewayProcess;
@@ -13,13 +21,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertProblem;
-import static io.oncegate.scenario.Answers.assertReplay;
-import static io.oncegate.scenario.Answers.readAll;
-import static io.oncegate.scenario.Answers.retryUntil;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Gateway processes on one Redis that are killed, paused and stopped in the middle of a call. */
 class CrashTest extends Scenario {

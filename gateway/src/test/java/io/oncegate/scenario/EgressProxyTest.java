@@ -1,12 +1,13 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertProblem;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.testing.Message;
 import io.oncegate.testing.Script;
 import io.oncegate.testing.TestGateway;
 import org.junit.jupiter.api.Test;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertProblem;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Providers that are reached through an HTTP proxy. The fake plays the proxy, then the far end. */
 class EgressProxyTest extends Scenario {
@@ -37,6 +38,9 @@ class EgressProxyTest extends Scenario {
   }
 
   private TestGateway throughProxy() {
-    return gateway("upstreams: {bank: {url: \"http://bank.invalid/v1\", proxy: \"http://gate:p%40ss@127.0.0.1:" + provider.port() + "\"}}");
+    return gateway(
+        "upstreams: {bank: {url: \"http://bank.invalid/v1\", proxy: \"http://gate:p%40ss@127.0.0.1:"
+            + provider.port()
+            + "\"}}");
   }
 }

@@ -1,5 +1,10 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertProblem;
+import static io.oncegate.scenario.Answers.assertReplay;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.testing.Business;
 import io.oncegate.testing.GatewayProcess;
 import io.oncegate.testing.Message;
@@ -7,10 +12,6 @@ import io.oncegate.testing.RawClient;
 import io.oncegate.testing.Script;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertProblem;
-import static io.oncegate.scenario.Answers.assertReplay;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One gateway process on the embedded store, killed in the middle of a call. */
 class EmbeddedRestartTest extends Scenario {
@@ -22,7 +23,9 @@ class EmbeddedRestartTest extends Scenario {
     Message finished = gateway.post("/mail/letters", "done", BILL);
     provider.next(Script.actThenStall(gate), Script.actThenStall(gate));
     List<RawClient> cut =
-        List.of(gateway.begin("/mail/letters", "letter", BILL), gateway.begin("/bank/payments", "payment", BILL));
+        List.of(
+            gateway.begin("/mail/letters", "letter", BILL),
+            gateway.begin("/bank/payments", "payment", BILL));
     provider.awaitEffects(3);
 
     gateway.kill();

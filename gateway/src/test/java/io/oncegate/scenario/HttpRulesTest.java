@@ -1,16 +1,16 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertProblem;
+import static io.oncegate.scenario.Answers.assertReplay;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
 import io.oncegate.testing.Script;
 import io.oncegate.testing.TestGateway;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertProblem;
-import static io.oncegate.scenario.Answers.assertReplay;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The duties of an HTTP/1.1 intermediary. */
@@ -37,7 +37,13 @@ class HttpRulesTest extends Scenario {
       })
   void ambiguousFramingIsRefusedAndEndsTheConnection(String rest) {
     try (RawClient caller = connect()) {
-      caller.send(POST + "Idempotency-Key: " + key + "\r\n" + rest + "GET /bank/hidden HTTP/1.1\r\nHost: a\r\n\r\n");
+      caller.send(
+          POST
+              + "Idempotency-Key: "
+              + key
+              + "\r\n"
+              + rest
+              + "GET /bank/hidden HTTP/1.1\r\nHost: a\r\n\r\n");
 
       assertProblem(caller.read(), 400, "bad_request");
       assertThat(caller.isClosedByPeer()).isTrue();
@@ -48,7 +54,8 @@ class HttpRulesTest extends Scenario {
   @Test
   void oversizedHeadsAreRefused() {
     assertProblem(gateway.post("/bank/" + "a".repeat(17_000), key, BILL), 414, "too_large");
-    assertProblem(gateway.post("/bank/x", key, BILL, "X-Big: " + "a".repeat(33_000)), 431, "too_large");
+    assertProblem(
+        gateway.post("/bank/x", key, BILL, "X-Big: " + "a".repeat(33_000)), 431, "too_large");
     assertLedger(0, 0);
   }
 
@@ -74,7 +81,11 @@ class HttpRulesTest extends Scenario {
   @Test
   void expectIsAnsweredHereAndAChunkedBodyIsTheSameRequest() {
     try (RawClient caller = connect()) {
-      caller.send(POST + "Host: a\r\nExpect: 100-continue\r\nContent-Type: application/json\r\nIdempotency-Key: " + key + "\r\nTransfer-Encoding: chunked\r\n\r\n");
+      caller.send(
+          POST
+              + "Host: a\r\nExpect: 100-continue\r\nContent-Type: application/json\r\nIdempotency-Key: "
+              + key
+              + "\r\nTransfer-Encoding: chunked\r\n\r\n");
       assertThat(caller.read().status()).isEqualTo(100);
       Message first = caller.send("3\r\n{\"a\r\nd\r\nmount\":12000}\r\n0\r\n\r\n").read();
 
@@ -89,7 +100,16 @@ class HttpRulesTest extends Scenario {
     String trace = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01";
     provider.next(Script.actThenRespond(201, "{}", "Connection: X-Hop", "X-Hop: 1", "X-Kept: 1"));
 
-    Message answer = gateway.post("/bank/payments", key, BILL, "Connection: X-Hop", "X-Hop: 1", "Proxy-Authorization: Basic eA==", "Accept-Encoding: gzip", "traceparent: " + trace);
+    Message answer =
+        gateway.post(
+            "/bank/payments",
+            key,
+            BILL,
+            "Connection: X-Hop",
+            "X-Hop: 1",
+            "Proxy-Authorization: Basic eA==",
+            "Accept-Encoding: gzip",
+            "traceparent: " + trace);
 
     Message call = provider.calls().get(0);
     assertThat(call.head()).doesNotContainIgnoringCase("X-Hop", "Proxy-Authorization");
@@ -123,7 +143,8 @@ class HttpRulesTest extends Scenario {
   void headKeepsItsLengthAndTheConnection() {
     provider.next(Script.raw("HTTP/1.1 200 OK\r\nContent-Length: 42\r\n\r\n"));
     try (RawClient caller = connect()) {
-      assertThat(caller.request("HEAD", "/bank/x", "").readHead().header("Content-Length")).isEqualTo("42");
+      assertThat(caller.request("HEAD", "/bank/x", "").readHead().header("Content-Length"))
+          .isEqualTo("42");
       assertAnswer(caller.request("GET", "/bank/x", "").read(), 201, "unprotected");
     }
   }

@@ -1,14 +1,15 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertReplay;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
 import io.oncegate.testing.TestGateway;
 import java.io.ByteArrayOutputStream;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertReplay;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A mail with a large attachment, from a caller that names nothing. */
 class LargeMailTest extends Scenario {
@@ -38,11 +39,19 @@ class LargeMailTest extends Scenario {
   private Message send(String boundary, byte[] attachment) {
     String part = "--" + boundary + "\r\nContent-Disposition: form-data; name=";
     var body = new ByteArrayOutputStream();
-    body.writeBytes((part + "\"to\"\r\n\r\na@mail.example\r\n" + part + "\"file\"; filename=\"a.pdf\"\r\n\r\n").getBytes(UTF_8));
+    body.writeBytes(
+        (part + "\"to\"\r\n\r\na@mail.example\r\n" + part + "\"file\"; filename=\"a.pdf\"\r\n\r\n")
+            .getBytes(UTF_8));
     body.writeBytes(attachment);
     body.writeBytes(("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
     try (RawClient caller = RawClient.connect(gateway.proxyAddress())) {
-      return caller.request("POST", "/mail/messages", body.toByteArray(), "Content-Type: multipart/form-data; boundary=" + boundary).read();
+      return caller
+          .request(
+              "POST",
+              "/mail/messages",
+              body.toByteArray(),
+              "Content-Type: multipart/form-data; boundary=" + boundary)
+          .read();
     }
   }
 }

@@ -1,17 +1,18 @@
 package io.oncegate.scenario;
 
-import io.oncegate.testing.Message;
-import io.oncegate.testing.RawClient;
-import io.oncegate.testing.Script;
-import io.oncegate.testing.TestGateway;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
 import static io.oncegate.scenario.Answers.readAll;
 import static io.oncegate.scenario.Answers.retryUntil;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.testing.Message;
+import io.oncegate.testing.RawClient;
+import io.oncegate.testing.Script;
+import io.oncegate.testing.TestGateway;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Past a limit there is a clear refusal, before any claim. */
 class LimitsTest extends Scenario {
@@ -64,7 +65,9 @@ class LimitsTest extends Scenario {
   void aStalledProviderUsesUpOnlyItsOwnCapacity() {
     Message done = gateway.post("/narrow/x", "done-" + key, BILL);
     provider.next(Script.actThenStall(gate), Script.actThenStall(gate));
-    List<RawClient> stalled = List.of(gateway.begin("/narrow/x", key + 1, BILL), gateway.begin("/narrow/x", key + 2, BILL));
+    List<RawClient> stalled =
+        List.of(
+            gateway.begin("/narrow/x", key + 1, BILL), gateway.begin("/narrow/x", key + 2, BILL));
     provider.awaitCalls(3);
 
     assertProblem(gateway.post("/narrow/x", key, BILL), 503, "overloaded");
@@ -89,7 +92,10 @@ class LimitsTest extends Scenario {
 
   @Test
   void slowCallersRunOutOfTime() {
-    List<RawClient> callers = List.of(RawClient.connect(gateway.proxyAddress()).send("POST /bank/x HTTP/1.1\r\nHo"), begin("/bank/x", "Content-Length: 10").send("{"));
+    List<RawClient> callers =
+        List.of(
+            RawClient.connect(gateway.proxyAddress()).send("POST /bank/x HTTP/1.1\r\nHo"),
+            begin("/bank/x", "Content-Length: 10").send("{"));
 
     readAll(callers).forEach(answer -> assertProblem(answer, 408, "request_timeout"));
     assertLedger(0, 0);
@@ -97,15 +103,23 @@ class LimitsTest extends Scenario {
 
   @Test
   void bodiesWithTooManyLevelsFieldsOrPartsAreRefused() {
-    assertProblem(gateway.post("/bank/x", key, "[".repeat(201) + "]".repeat(201)), 413, "too_large");
-    assertProblem(typed("application/x-www-form-urlencoded", "a=1&".repeat(10_001)), 413, "too_large");
-    assertProblem(typed("multipart/form-data; boundary=b", "--b\r\nA: 1\r\n\r\nx\r\n".repeat(2_001) + "--b--"), 413, "too_large");
+    assertProblem(
+        gateway.post("/bank/x", key, "[".repeat(201) + "]".repeat(201)), 413, "too_large");
+    assertProblem(
+        typed("application/x-www-form-urlencoded", "a=1&".repeat(10_001)), 413, "too_large");
+    assertProblem(
+        typed(
+            "multipart/form-data; boundary=b", "--b\r\nA: 1\r\n\r\nx\r\n".repeat(2_001) + "--b--"),
+        413,
+        "too_large");
     assertLedger(0, 0);
   }
 
   @Test
   void aConnectionPastTheLimitIsToldSoAndIdleOnesAreClosed() {
-    TestGateway small = gateway("server: {max_connections: 1, idle_timeout: 3s}\nupstreams: {bank: {url: \"$provider\"}}");
+    TestGateway small =
+        gateway(
+            "server: {max_connections: 1, idle_timeout: 3s}\nupstreams: {bank: {url: \"$provider\"}}");
     try (RawClient first = RawClient.connect(small.proxyAddress())) {
       first.request("GET", "/bank/x", "").read();
       assertProblem(small.post("/bank/x", key, BILL), 503, "overloaded");
@@ -117,11 +131,19 @@ class LimitsTest extends Scenario {
   }
 
   private Message typed(String type, String body) {
-    return gateway.call("POST", "/bank/x", body, "Idempotency-Key: " + key, "Content-Type: " + type);
+    return gateway.call(
+        "POST", "/bank/x", body, "Idempotency-Key: " + key, "Content-Type: " + type);
   }
 
   private RawClient begin(String target, String framing) {
     return RawClient.connect(gateway.proxyAddress())
-        .send("POST " + target + " HTTP/1.1\r\nHost: a\r\nIdempotency-Key: " + key + "\r\n" + framing + "\r\n\r\n");
+        .send(
+            "POST "
+                + target
+                + " HTTP/1.1\r\nHost: a\r\nIdempotency-Key: "
+                + key
+                + "\r\n"
+                + framing
+                + "\r\n\r\n");
   }
 }

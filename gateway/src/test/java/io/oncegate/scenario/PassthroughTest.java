@@ -1,5 +1,12 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertProblem;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.oncegate.testing.FakeResponse;
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
@@ -10,12 +17,6 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertProblem;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** Requests that are not protected. */
 class PassthroughTest extends Scenario {
@@ -35,7 +36,8 @@ class PassthroughTest extends Scenario {
   void bodiesLargerThanEveryLimitStreamBothWays() {
     byte[] body = new byte[24 << 20];
     new Random(1).nextBytes(body);
-    provider.next(turn -> turn.write(new FakeResponse(200, turn.request().body()).chunked(1 << 16)));
+    provider.next(
+        turn -> turn.write(new FakeResponse(200, turn.request().body()).chunked(1 << 16)));
     try (RawClient caller = RawClient.connect(gateway.proxyAddress())) {
       Message answer = caller.request("PUT", "/bank/files/1", body).read();
 
@@ -48,7 +50,8 @@ class PassthroughTest extends Scenario {
   void anEventReachesTheCallerBeforeTheStreamEnds() throws IOException {
     provider.next(
         turn -> {
-          Script.raw("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nfirst\r\n").play(turn);
+          Script.raw("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nfirst\r\n")
+              .play(turn);
           Script.stallThen(gate, Script.raw("0\r\n\r\n")).play(turn);
         });
     try (RawClient caller = RawClient.connect(gateway.proxyAddress())) {
@@ -79,7 +82,8 @@ class PassthroughTest extends Scenario {
   void aTruncatedAnswerDoesNotLookWhole() {
     provider.next(Script.truncate());
 
-    assertThatThrownBy(() -> gateway.call("GET", "/bank/x", "")).isInstanceOf(UncheckedIOException.class);
+    assertThatThrownBy(() -> gateway.call("GET", "/bank/x", ""))
+        .isInstanceOf(UncheckedIOException.class);
   }
 
   @Test

@@ -1,5 +1,11 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertReplay;
+import static io.oncegate.scenario.Answers.readAll;
+import static io.oncegate.scenario.Answers.retryUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.testing.GatewayProcess;
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
@@ -13,11 +19,6 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertReplay;
-import static io.oncegate.scenario.Answers.readAll;
-import static io.oncegate.scenario.Answers.retryUntil;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Changing the configuration and the processes under load. */
 class ReloadTest extends Scenario {
@@ -28,7 +29,8 @@ class ReloadTest extends Scenario {
     try (traffic) {
       for (int days = 8; days < 13; days++) {
         traffic.awaitMore();
-        assertThat(gateway.reload(bank(", retention: " + days + "d"), false).status()).isEqualTo(200);
+        assertThat(gateway.reload(bank(", retention: " + days + "d"), false).status())
+            .isEqualTo(200);
       }
     }
 
@@ -58,9 +60,11 @@ class ReloadTest extends Scenario {
     Message first = gateway.post("/bank/payments", key, BILL, "Account: 1");
     String scoped = bank(", scope: \"header:Account\"");
 
-    assertThat(gateway.reload(bank(", retension: 1d"), true).text()).contains("oncegate.yaml:1", "retention");
+    assertThat(gateway.reload(bank(", retension: 1d"), true).text())
+        .contains("oncegate.yaml:1", "retention");
     assertThat(gateway.reload(scoped, false).text()).contains("could be sent again", "scope");
-    assertThat(gateway.reload(bank("") + "server: {threads: 3}", true).text()).contains("needs a restart");
+    assertThat(gateway.reload(bank("") + "server: {threads: 3}", true).text())
+        .contains("needs a restart");
 
     assertThat(gateway.metric("oncegate_config_reloads_total", "refused")).isEqualTo(3);
     assertReplay(gateway.post("/bank/payments", key, BILL, "Account: 1"), first);
@@ -75,11 +79,14 @@ class ReloadTest extends Scenario {
     GatewayProcess gateway = process(admin + bank(""));
     Files.writeString(token, "second\n");
 
-    gateway.reload(admin + bank("").replace("{bank:", "{mail: {url: \"" + provider.url() + "\"}, bank:"));
+    gateway.reload(
+        admin + bank("").replace("{bank:", "{mail: {url: \"" + provider.url() + "\"}, bank:"));
 
     retryUntil(201, () -> gateway.post("/mail/letters", key, BILL));
-    assertThat(gateway.adminGet("/api/stats", "Authorization: Bearer first").status()).isEqualTo(401);
-    assertThat(gateway.adminGet("/api/stats", "Authorization: Bearer second").status()).isEqualTo(200);
+    assertThat(gateway.adminGet("/api/stats", "Authorization: Bearer first").status())
+        .isEqualTo(401);
+    assertThat(gateway.adminGet("/api/stats", "Authorization: Bearer second").status())
+        .isEqualTo(200);
   }
 
   @Test
@@ -91,7 +98,8 @@ class ReloadTest extends Scenario {
           letPass(Duration.ofMillis(20));
           Script.answer().play(turn);
         });
-    Traffic traffic = new Traffic((key, turn) -> gateways.get(turn % 2).post("/bank/payments", key, BILL));
+    Traffic traffic =
+        new Traffic((key, turn) -> gateways.get(turn % 2).post("/bank/payments", key, BILL));
     try (traffic) {
       for (GatewayProcess gateway : gateways) {
         traffic.awaitMore();

@@ -1,5 +1,8 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.testing.FaultyLink;
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RedisServer;
@@ -7,8 +10,6 @@ import io.oncegate.testing.Script;
 import io.oncegate.testing.TestGateway;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Observing before enforcing, and noticing callers whose keys change. */
 class RollOutTest extends Scenario {
@@ -25,21 +26,35 @@ class RollOutTest extends Scenario {
       """;
 
   private final RedisServer redis = own(RedisServer.start());
-  private final TestGateway observing = gateway(storeOn(redis.url()) + UPSTREAMS.formatted("observe"));
-  private final TestGateway enforcing = gateway(storeOn(redis.url()) + UPSTREAMS.formatted("enforce"));
+  private final TestGateway observing =
+      gateway(storeOn(redis.url()) + UPSTREAMS.formatted("observe"));
+  private final TestGateway enforcing =
+      gateway(storeOn(redis.url()) + UPSTREAMS.formatted("enforce"));
 
   @Test
   void observingForwardsEverythingUntouchedAndCountsWhatItWouldHaveStopped() {
     TestGateway gateway = gateway(UPSTREAMS.formatted("observe"));
     List<String> bodies = List.of(bill(1), bill(1), bill(2), "{}", " ".repeat(101));
 
-    bodies.forEach(body -> assertAnswer(gateway.post("/bank/payments", null, body), 201, "unprotected"));
+    bodies.forEach(
+        body -> assertAnswer(gateway.post("/bank/payments", null, body), 201, "unprotected"));
     gateway.post("/bank/payments", null, bill(1), "Authorization: other");
 
-    assertThat(provider.effects()).extracting(Message::text).startsWith(bodies.toArray(String[]::new));
+    assertThat(provider.effects())
+        .extracting(Message::text)
+        .startsWith(bodies.toArray(String[]::new));
     assertThat(provider.calls()).allMatch(call -> call.header("Idempotency-Key") == null);
-    for (String finding : List.of("first", "duplicate", "key_reused", "key_missing", "too_large", "credential_mismatch")) {
-      assertThat(gateway.metric("oncegate_observed_requests_total", '"' + finding + '"')).as(finding).isEqualTo(1);
+    for (String finding :
+        List.of(
+            "first",
+            "duplicate",
+            "key_reused",
+            "key_missing",
+            "too_large",
+            "credential_mismatch")) {
+      assertThat(gateway.metric("oncegate_observed_requests_total", '"' + finding + '"'))
+          .as(finding)
+          .isEqualTo(1);
     }
   }
 
@@ -55,7 +70,8 @@ class RollOutTest extends Scenario {
 
   @Test
   void observingNeedsNoStore() {
-    TestGateway gateway = gateway(storeOn("redis://127.0.0.1:" + refusingPort()) + UPSTREAMS.formatted("observe"));
+    TestGateway gateway =
+        gateway(storeOn("redis://127.0.0.1:" + refusingPort()) + UPSTREAMS.formatted("observe"));
 
     assertAnswer(gateway.post("/bank/payments", null, bill(1)), 201, "unprotected");
     assertThat(gateway.adminGet("/readyz").status()).isEqualTo(200);

@@ -1,14 +1,14 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertProblem;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.testing.FakeProvider;
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
 import io.oncegate.testing.TestGateway;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import static io.oncegate.scenario.Answers.assertProblem;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which provider and path a request reaches, however the caller spells it. */
@@ -50,7 +50,8 @@ class RoutingTest extends Scenario {
 
     assertThat(provider.calls())
         .extracting(call -> call.header("Host") + call.target())
-        .containsExactly("127.0.0.1:" + provider.port() + "/named/x", "api.signed.example/signed/x");
+        .containsExactly(
+            "127.0.0.1:" + provider.port() + "/named/x", "api.signed.example/signed/x");
   }
 
   @Test
@@ -69,14 +70,37 @@ class RoutingTest extends Scenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/bank/../admin", "/bank/%2e%2e/admin", "/bank/.%2E/admin", "/bank/x/..%2f..%2fadmin", "/bank/..;/admin", "/bank/%252e%252e/admin", "/bank/..\\admin", "/bank/./accounts/payments", "/bank/x%00", "/bank/%ff", "/bank/x#y"})
+  @ValueSource(
+      strings = {
+        "/bank/../admin",
+        "/bank/%2e%2e/admin",
+        "/bank/.%2E/admin",
+        "/bank/x/..%2f..%2fadmin",
+        "/bank/..;/admin",
+        "/bank/%252e%252e/admin",
+        "/bank/..\\admin",
+        "/bank/./accounts/payments",
+        "/bank/x%00",
+        "/bank/%ff",
+        "/bank/x#y"
+      })
   void aPathThatCouldClimbOutIsRefused(String target) {
     assertProblem(gateway.post(target, key, BILL), 400, "bad_request");
     assertLedger(0, 0);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/bank/accounts/payments/", "/bank//accounts//payments", "//bank/accounts/payments", "/bank/accounts/%70ayments", "/bank/Accounts/PAYMENTS", "/bank/accounts/payments;v=1", "/bank/accounts%2Fpayments", "/%62ank/accounts/payments"})
+  @ValueSource(
+      strings = {
+        "/bank/accounts/payments/",
+        "/bank//accounts//payments",
+        "//bank/accounts/payments",
+        "/bank/accounts/%70ayments",
+        "/bank/Accounts/PAYMENTS",
+        "/bank/accounts/payments;v=1",
+        "/bank/accounts%2Fpayments",
+        "/%62ank/accounts/payments"
+      })
   void noSpellingGetsAroundARoute(String target) {
     assertThat(gateway.post(target, null, BILL).status()).isEqualTo(400);
     assertLedger(0, 0);

@@ -1,5 +1,13 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertProblem;
+import static io.oncegate.scenario.Answers.assertReplay;
+import static io.oncegate.scenario.Answers.readAll;
+import static io.oncegate.scenario.Answers.retryUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.oncegate.testing.Business;
 import io.oncegate.testing.FaultyLink;
 import io.oncegate.testing.Message;
@@ -14,13 +22,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertProblem;
-import static io.oncegate.scenario.Answers.assertReplay;
-import static io.oncegate.scenario.Answers.readAll;
-import static io.oncegate.scenario.Answers.retryUntil;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** What callers and the provider see while Redis fails. */
 class StoreFaultTest extends Scenario {
@@ -45,7 +46,10 @@ class StoreFaultTest extends Scenario {
   void aSilentRedisMeansRefusalsAndThenRecovery() {
     link.silence();
     try {
-      List<RawClient> callers = IntStream.range(0, 50).mapToObj(i -> gateway.begin("/mail/letters", key + i, BILL)).toList();
+      List<RawClient> callers =
+          IntStream.range(0, 50)
+              .mapToObj(i -> gateway.begin("/mail/letters", key + i, BILL))
+              .toList();
       readAll(callers).forEach(answer -> assertProblem(answer, 503, "store_unavailable"));
       await().until(() -> gateway.adminGet("/readyz").status() == 503);
       assertThat(gateway.metric("oncegate_body_memory_bytes")).isZero();
@@ -151,12 +155,14 @@ class StoreFaultTest extends Scenario {
       RedisServer heir = cluster.addReplicaOf(doomed);
       try (TestGateway own = start(store(cluster.url(), ", cluster: true"))) {
         // The keys are fixed, so their places are: some of each kind fall to the doomed primary.
-        List<Message> firsts = IntStream.range(0, 20).mapToObj(i -> send(own, "mail", "old-" + i)).toList();
+        List<Message> firsts =
+            IntStream.range(0, 20).mapToObj(i -> send(own, "mail", "old-" + i)).toList();
         await().until(() -> offset(heir) >= offset(doomed));
 
         doomed.kill();
 
-        assertThat(IntStream.range(0, 20).map(i -> send(own, "mail", "new-" + i).status())).containsOnly(201, 503);
+        assertThat(IntStream.range(0, 20).map(i -> send(own, "mail", "new-" + i).status()))
+            .containsOnly(201, 503);
         for (int i = 0; i < 20; i++) {
           int n = i;
           assertReplay(retryUntil(201, () -> send(own, "mail", "old-" + n)), firsts.get(n));
@@ -168,7 +174,8 @@ class StoreFaultTest extends Scenario {
   }
 
   private static long offset(RedisServer server) {
-    return Long.parseLong(server.cli("INFO", "replication").replaceFirst("(?s).*master_repl_offset:(\\d+).*", "$1"));
+    return Long.parseLong(
+        server.cli("INFO", "replication").replaceFirst("(?s).*master_repl_offset:(\\d+).*", "$1"));
   }
 
   private void refuseWrites(boolean refusing) {

@@ -1,5 +1,10 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertReplay;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.oncegate.testing.Certificates;
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
@@ -10,10 +15,6 @@ import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertReplay;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Callers that speak TLS to the gateway. */
 class TlsListenerTest extends Scenario {
@@ -30,7 +31,8 @@ class TlsListenerTest extends Scenario {
   void aClientCertificateCanBeRequired() {
     TestGateway gateway = gateway(yaml(authority, ", client_ca: \"" + authority.ca() + "\""));
 
-    assertThatThrownBy(() -> pay(gateway, authority.anonymousClient())).isInstanceOf(UncheckedIOException.class);
+    assertThatThrownBy(() -> pay(gateway, authority.anonymousClient()))
+        .isInstanceOf(UncheckedIOException.class);
     assertLedger(0, 0);
     assertAnswer(pay(gateway, authority.client("shop").context()), 201, "stored");
   }
@@ -39,7 +41,8 @@ class TlsListenerTest extends Scenario {
   void aReloadChangesTheCertificateForNewConnectionsOnly() {
     TestGateway gateway = gateway(yaml(authority, ""));
     Certificates successor = new Certificates(folder);
-    try (RawClient old = RawClient.connectTls(gateway.proxyAddress(), authority.anonymousClient())) {
+    try (RawClient old =
+        RawClient.connectTls(gateway.proxyAddress(), authority.anonymousClient())) {
       Message first = pay(old);
 
       assertThat(gateway.reload(yaml(successor, ""), false).status()).isEqualTo(200);
@@ -52,7 +55,9 @@ class TlsListenerTest extends Scenario {
 
   @Test
   void aKeyThatIsNotTheCertificatesIsRefused() {
-    String yaml = yaml(authority, "").replaceFirst("key: \"[^\"]*\"", "key: \"" + authority.client("other").key() + "\"");
+    String yaml =
+        yaml(authority, "")
+            .replaceFirst("key: \"[^\"]*\"", "key: \"" + authority.client("other").key() + "\"");
 
     assertThatThrownBy(() -> gateway(yaml)).hasMessageContaining("key");
   }
@@ -62,7 +67,8 @@ class TlsListenerTest extends Scenario {
     return """
         tls: {cert: "%s", key: "%s"%s}
         upstreams: {bank: {url: "%s"}}
-        """.formatted(own.cert(), own.key(), more, provider.url());
+        """
+        .formatted(own.cert(), own.key(), more, provider.url());
   }
 
   private Message pay(TestGateway gateway, SSLContext tls) {

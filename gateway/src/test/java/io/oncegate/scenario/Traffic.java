@@ -1,8 +1,8 @@
 package io.oncegate.scenario;
 
-import java.util.concurrent.Future;
-import java.util.concurrent.ExecutionException;
-import java.util.function.BiFunction;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.oncegate.testing.Message;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -10,13 +10,15 @@ import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-/** Callers that send one new key after another until they are closed, and retry until each is answered. */
+/**
+ * Callers that send one new key after another until they are closed, and retry until each is
+ * answered.
+ */
 final class Traffic implements AutoCloseable {
   private static final int CALLERS = 4;
   private static final int MAX_KEYS = 20_000;
@@ -31,7 +33,10 @@ final class Traffic implements AutoCloseable {
   /** {@code send} gets a key and the number of the try. */
   Traffic(BiFunction<String, Integer, Message> send) {
     String run = UUID.randomUUID().toString();
-    callers = IntStream.range(0, CALLERS).<Future<?>>mapToObj(i -> threads.submit(() -> call(run, send))).toList();
+    callers =
+        IntStream.range(0, CALLERS)
+            .<Future<?>>mapToObj(i -> threads.submit(() -> call(run, send)))
+            .toList();
   }
 
   private void call(String run, BiFunction<String, Integer, Message> send) {

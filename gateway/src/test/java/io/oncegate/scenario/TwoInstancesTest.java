@@ -1,5 +1,11 @@
 package io.oncegate.scenario;
 
+import static io.oncegate.scenario.Answers.assertAnswer;
+import static io.oncegate.scenario.Answers.assertProblem;
+import static io.oncegate.scenario.Answers.assertReplay;
+import static io.oncegate.scenario.Answers.readAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
 import io.oncegate.testing.RedisServer;
@@ -8,11 +14,6 @@ import io.oncegate.testing.TestGateway;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static io.oncegate.scenario.Answers.assertAnswer;
-import static io.oncegate.scenario.Answers.assertProblem;
-import static io.oncegate.scenario.Answers.assertReplay;
-import static io.oncegate.scenario.Answers.readAll;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Duplicates that meet on different gateways. */
 class TwoInstancesTest extends Scenario {
@@ -34,11 +35,15 @@ class TwoInstancesTest extends Scenario {
   void aHundredSimultaneousRequestsMakeOneCallAndGetOneAnswer() {
     provider.next(Script.actThenStall(gate));
     List<RawClient> callers =
-        IntStream.range(0, 100).mapToObj(i -> (i % 2 == 0 ? a : b).begin("/bank/payments", key, BILL)).toList();
+        IntStream.range(0, 100)
+            .mapToObj(i -> (i % 2 == 0 ? a : b).begin("/bank/payments", key, BILL))
+            .toList();
     provider.awaitCalls(1);
     gate.open();
 
-    assertThat(readAll(callers)).extracting(answer -> answer.status() + answer.text()).containsOnly(201 + FIRST_RECEIPT);
+    assertThat(readAll(callers))
+        .extracting(answer -> answer.status() + answer.text())
+        .containsOnly(201 + FIRST_RECEIPT);
     assertLedger(1, 1);
   }
 
@@ -96,6 +101,8 @@ class TwoInstancesTest extends Scenario {
 
     assertAnswer(answers.get(0), 429, "released");
     assertAnswer(answers.get(1), 201, "stored");
-    assertThat(provider.effects()).extracting(call -> call.header("X-From")).containsExactly("waiter");
+    assertThat(provider.effects())
+        .extracting(call -> call.header("X-From"))
+        .containsExactly("waiter");
   }
 }

@@ -22,22 +22,27 @@ final class GatewayFolder implements AutoCloseable {
           " {path: data}");
 
   private final Path path;
-  
 
   /** Adds ephemeral ports and a store of its own, where the YAML names none. */
   GatewayFolder(String partialYaml) {
-try { path = Files.createTempDirectory("oncegate-test"); } catch (IOException e) { throw new UncheckedIOException(e); }
-write(partialYaml);
-}
+    try {
+      path = Files.createTempDirectory("oncegate-test");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    write(partialYaml);
+  }
 
-void write(String partialYaml) { var whole = new StringBuilder(partialYaml).append('\n');
+  void write(String partialYaml) {
+    var whole = new StringBuilder(partialYaml).append('\n');
     SECTIONS.forEach(
         (name, value) -> {
           if (partialYaml.lines().noneMatch(line -> line.startsWith(name))) {
             whole.append(name).append(value).append('\n');
           }
         });
-    try { Files.writeString(configFile(), whole);
+    try {
+      Files.writeString(configFile(), whole);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -50,8 +55,6 @@ void write(String partialYaml) { var whole = new StringBuilder(partialYaml).appe
   Path configFile() {
     return path.resolve("oncegate.yaml");
   }
-
-  
 
   @Override
   public void close() {

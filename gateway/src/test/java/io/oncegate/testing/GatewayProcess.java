@@ -75,9 +75,12 @@ public final class GatewayProcess implements RunningGateway {
   }
 
   /** Replaces the file, and sends SIGHUP. */
-public void reload(String yaml) { folder.write(yaml); signal("HUP"); }
+  public void reload(String yaml) {
+    folder.write(yaml);
+    signal("HUP");
+  }
 
-public void pause() {
+  public void pause() {
     signal("STOP");
   }
 

@@ -1,7 +1,5 @@
 package io.oncegate.testing;
 
-import java.util.Arrays;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
@@ -68,17 +67,21 @@ public interface RunningGateway extends AutoCloseable {
   }
 
   /** The sum of a metric's samples whose labels contain all these texts. */
-default double metric(String name, String... labels) {
-return adminGet("/metrics").text().lines()
- .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
- .filter(line -> Arrays.stream(labels).allMatch(line::contains))
- .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
- .sum();
-}
+  default double metric(String name, String... labels) {
+    return adminGet("/metrics")
+        .text()
+        .lines()
+        .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
+        .filter(line -> Arrays.stream(labels).allMatch(line::contains))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
 
-default void awaitReady() { await().until(() -> adminGet("/readyz").status() == 200); }
+  default void awaitReady() {
+    await().until(() -> adminGet("/readyz").status() == 200);
+  }
 
-/** The key's record, or a missing node. */
+  /** The key's record, or a missing node. */
   default JsonNode record(String upstream, String key) {
     String query = "?upstream=" + upstream + "&key=" + URLEncoder.encode(key, UTF_8);
     return adminGet("/api/records" + query).json().path("records").path(0);

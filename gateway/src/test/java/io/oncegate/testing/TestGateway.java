@@ -17,7 +17,8 @@ public final class TestGateway implements RunningGateway {
   public static TestGateway start(String yaml) {
     var folder = new GatewayFolder(yaml);
     try {
-      return new TestGateway(folder, Gateway.start(() -> ConfigLoader.load(folder.configFile(), Map.of())));
+      return new TestGateway(
+          folder, Gateway.start(() -> ConfigLoader.load(folder.configFile(), Map.of())));
     } catch (Exception e) {
       folder.close();
       throw new IllegalStateException("the gateway did not start: " + e.getMessage(), e);
@@ -59,6 +60,9 @@ public final class TestGateway implements RunningGateway {
     }
   }
 
-/** Replaces the file, and asks the admin API to reload it. */
-public Message reload(String yaml, boolean force) { folder.write(yaml); return adminPost("/api/reload", Map.of("force", force)); }
+  /** Replaces the file, and asks the admin API to reload it. */
+  public Message reload(String yaml, boolean force) {
+    folder.write(yaml);
+    return adminPost("/api/reload", Map.of("force", force));
+  }
 }

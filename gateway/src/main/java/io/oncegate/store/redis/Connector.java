@@ -1,7 +1,5 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.config.RedisUrl;
-import io.oncegate.config.RedisUrl.Address;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;
 import io.lettuce.core.RedisClient;
@@ -18,6 +16,8 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutorGroup;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.ImmediateEventExecutor;
+import io.oncegate.config.RedisUrl;
+import io.oncegate.config.RedisUrl.Address;
 import io.oncegate.config.StoreSettings;
 import io.oncegate.config.Upstream;
 import io.oncegate.store.StoreException;

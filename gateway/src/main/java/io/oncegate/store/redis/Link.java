@@ -1,7 +1,5 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.config.RedisUrl;
-import io.oncegate.config.RedisUrl.Address;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.RedisChannelHandler;
@@ -11,6 +9,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.netty.channel.EventLoop;
+import io.oncegate.config.RedisUrl.Address;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;

@@ -1,7 +1,5 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.config.RedisUrl;
-import io.oncegate.config.RedisUrl.Address;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lettuce.core.RedisCommandExecutionException;
@@ -12,6 +10,8 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.NestedMultiOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
+import io.oncegate.config.RedisUrl;
+import io.oncegate.config.RedisUrl.Address;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,9 +1,8 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.config.RedisUrl;
-import io.oncegate.config.RedisUrl.Address;
 import io.lettuce.core.RedisClient;
 import io.netty.channel.EventLoop;
+import io.oncegate.config.RedisUrl.Address;
 import io.oncegate.config.StoreSettings;
 import io.oncegate.core.KeyRecord;
 import io.oncegate.core.RecordId;

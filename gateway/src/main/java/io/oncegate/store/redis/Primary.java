@@ -1,8 +1,7 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.config.RedisUrl;
-import io.oncegate.config.RedisUrl.Address;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.oncegate.config.RedisUrl.Address;
 import org.jspecify.annotations.Nullable;
 
 /**

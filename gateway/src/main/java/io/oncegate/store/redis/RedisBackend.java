@@ -1,11 +1,11 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.config.RedisUrl;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
+import io.oncegate.config.RedisUrl;
 import io.oncegate.config.StoreSettings;
 import io.oncegate.store.Backend;
 import io.oncegate.store.RecordCodec;

@@ -1,8 +1,8 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.config.RedisUrl;
 import static java.util.Objects.requireNonNull;
 
+import io.oncegate.config.RedisUrl;
 import io.oncegate.config.StoreSettings;
 import io.oncegate.store.StoreException;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.config.RedisUrl;
-import io.oncegate.config.RedisUrl.Address;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.lettuce.core.RedisClient;
@@ -11,6 +9,8 @@ import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.oncegate.config.RedisUrl;
+import io.oncegate.config.RedisUrl.Address;
 import io.oncegate.config.StoreSettings;
 import io.oncegate.store.redis.Primary.Status;
 import java.util.ArrayList;
