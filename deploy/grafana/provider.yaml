@@ -1,0 +1,3 @@
+apiVersion: 1
+providers:
+  - {name: Oncegate, type: file, options: {path: /etc/grafana/dashboards}}

@@ -1,0 +1,88 @@
+{{- $embedded := include "oncegate.embedded" . }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "oncegate.name" . }}
+  labels: {{- include "oncegate.labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    {{- if $embedded }}
+    type: Recreate
+    {{- else }}
+    type: RollingUpdate
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+    {{- end }}
+  selector:
+    matchLabels: {{- include "oncegate.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "oncegate.labels" . | nindent 8 }}
+      annotations:
+        checksum/config: {{ list (include "oncegate.config" .) .Values.secrets | toJson | sha256sum }}
+        {{- with .Values.podAnnotations }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+    spec:
+      terminationGracePeriodSeconds: {{ add .Values.preStopSeconds .Values.drainSeconds }}
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      tolerations: {{ toJson .Values.tolerations }}
+      affinity: {{ toJson .Values.affinity }}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: oncegate
+          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          env: {{ toJson .Values.env }}
+          ports:
+            - {name: proxy, containerPort: 8080}
+            - {name: admin, containerPort: 9090}
+          startupProbe:
+            httpGet: {path: /healthz, port: admin}
+            periodSeconds: 1
+            failureThreshold: 60
+          # Not /readyz: a restart while the store is down would lose the answers that wait to be recorded.
+          livenessProbe:
+            httpGet: {path: /healthz, port: admin}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: admin}
+            periodSeconds: 2
+            timeoutSeconds: 2
+          lifecycle:
+            preStop:
+              exec:
+                command: [sleep, {{ .Values.preStopSeconds | quote }}]
+          resources: {{ toJson .Values.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: config, mountPath: /etc/oncegate, readOnly: true}
+            - {name: secrets, mountPath: /run/secrets/oncegate, readOnly: true}
+            - {name: tmp, mountPath: /tmp}
+            {{- if $embedded }}
+            - {name: records, mountPath: /var/lib/oncegate}
+            {{- end }}
+      volumes:
+        - name: config
+          configMap: {name: {{ include "oncegate.name" . }}}
+        - name: secrets
+          secret: {secretName: {{ .Values.existingSecret | default (include "oncegate.name" .) }}}
+        - name: tmp
+          emptyDir: {}
+        {{- if $embedded }}
+        - name: records
+          persistentVolumeClaim: {claimName: {{ include "oncegate.name" . }}}
+        {{- end }}

@@ -1,0 +1,140 @@
+# promtool test rules deploy/prometheus/alerts.test.yaml
+rule_files: [alerts.yaml]
+evaluation_interval: 1m
+tests:
+  - name: a healthy gateway raises nothing
+    interval: 1m
+    input_series:
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+      - {series: 'oncegate_store_up{instance="a"}', values: 1 0 1x38}
+      - {series: 'oncegate_oldest_unknown_age_seconds{upstream="bank"}', values: 0+60x10 0x30}
+      - {series: 'oncegate_breaker_state{upstream="bank", state="closed"}', values: 1x40}
+      - {series: 'oncegate_breaker_state{upstream="bank", state="open"}', values: 0x40}
+      - {series: 'oncegate_requests_total{instance="a", outcome="stored"}', values: 0+100x40}
+      - {series: 'oncegate_requests_total{instance="a", outcome="overloaded"}', values: 0 9x39}
+      - {series: 'oncegate_changed_keys_total{upstream="bank", route="default"}', values: 0x40}
+      - {series: 'oncegate_config_last_reload_successful{instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 2m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 10m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 30m
+        exp_samples: []
+  - name: a record that stays unknown, seen by two instances
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_oldest_unknown_age_seconds{instance="a", upstream="bank"}', values: 0+60x30}
+      - {series: 'oncegate_oldest_unknown_age_seconds{instance="b", upstream="bank"}', values: 0+60x30}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 15m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 18m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateUnknownRecords", alertstate="firing", severity="warning", upstream="bank"}'
+            value: 1
+  - name: a store that is down
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_store_up{instance="a"}', values: 1 0x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 3m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateStoreUnavailable", alertstate="firing", severity="critical", instance="a"}'
+            value: 1
+  - name: a store that is up but full
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_requests_total{instance="a", outcome="store_unavailable"}', values: 0+5x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 8m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateStoreRefusing", alertstate="firing", severity="critical", instance="a"}'
+            value: 1
+  - name: a breaker that goes between open and probing
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_breaker_state{upstream="bank", state="open"}', values: 1 0 1 0 1}
+      - {series: 'oncegate_breaker_state{upstream="bank", state="probing"}', values: 0 1 0 1 0}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 3m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateBreakerOpen", alertstate="firing", severity="critical", upstream="bank"}'
+            value: 1
+  - name: the first changed key
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_changed_keys_total{upstream="bank", route="default"}', values: _x4 1x30}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 5m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateChangingKeys", alertstate="firing", severity="warning", upstream="bank", route="default"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 20m
+        exp_samples: []
+  - name: lasting overload
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_requests_total{instance="a", outcome="overloaded"}', values: 0+5x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 8m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateOverloaded", alertstate="firing", severity="warning", instance="a"}'
+            value: 1
+  - name: the first unrecorded answer, and a later one
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_requests_total{instance="a", outcome="unrecorded"}', values: _x4 1x20 2x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 5m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateUnrecordedAnswers", alertstate="firing", severity="critical", instance="a"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 20m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 27m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateUnrecordedAnswers", alertstate="firing", severity="critical", instance="a"}'
+            value: 1
+  - name: a gateway that is down
+    interval: 1m
+    input_series:
+      - {series: 'up{job="oncegate", instance="a"}', values: 1 0x10}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 4m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateDown", alertstate="firing", severity="critical", job="oncegate", instance="a"}'
+            value: 1
+  - name: a refused reload
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_config_last_reload_successful{instance="a"}', values: 1 0x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 7m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateReloadRefused", alertstate="firing", severity="warning", instance="a"}'
+            value: 1
