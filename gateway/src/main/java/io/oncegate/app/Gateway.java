@@ -170,14 +170,7 @@ public final class Gateway implements AutoCloseable {
   /** Stops once every attempt has ended and been recorded, or has had all the time it may take. */
   @Override
   public void close() {
-    long attemptMillis =
-        config
-            .routes()
-            .map(route -> route.policy().timeouts())
-            .mapToLong(limits -> limits.connectMillis() + limits.lateMillis())
-            .max()
-            .orElse(0);
-    close(Duration.ofMillis(attemptMillis + 2 * config.store().timeoutMillis()));
+    close(config.drainLimit());
   }
 
   public void close(Duration limit) {

@@ -72,8 +72,8 @@ final class Demo implements AutoCloseable {
 
   /** Returns once both ports are open. Port 0 picks a free one. */
   static Demo start(int port, int adminPort) throws IOException, StoreException, ConfigException {
+    Sandbox sandbox = new Sandbox(0);
     Path folder = Files.createTempDirectory("oncegate-demo");
-    Sandbox sandbox = new Sandbox();
     try {
       Map<String, String> variables =
           Map.of(

@@ -18,10 +18,10 @@ import picocli.CommandLine.Spec;
 /** Runs the demo until it is told to stop. */
 @Command(
     name = "demo",
-    description = "Try Oncegate in front of a sandbox bank, courier and mail service.",
+    description = "Shows Oncegate in front of a sandbox bank, courier and mail service.",
     sortOptions = false)
 final class DemoCommand implements Callable<Integer> {
-  private static final int MAX_PORT = 65_535;
+
   private static final String PAYMENT =
       "curl -i %s/bank/payments -H 'Idempotency-Key: bill-42' -H 'Content-Type: application/json'"
           + " -d '{\"reference\": \"bill-42\", \"amount\": 12000}'";
@@ -30,12 +30,14 @@ final class DemoCommand implements Callable<Integer> {
 
   @Option(
       names = "--port",
+      converter = PortConverter.class,
       paramLabel = "PORT",
       description = "The gateway's port (8080); 0 picks a free one.")
   private int port = 8080;
 
   @Option(
       names = "--admin-port",
+      converter = PortConverter.class,
       paramLabel = "PORT",
       description = "The console's port (9090); 0 picks a free one.")
   private int adminPort = 9090;
@@ -66,10 +68,7 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   private void checkPorts(CommandLine command) {
-    if (Math.min(port, adminPort) < 0 || Math.max(port, adminPort) > MAX_PORT) {
-      throw new CommandLine.ParameterException(
-          command, "A port is a number from 0 to " + MAX_PORT + ".");
-    }
+
     if (port != 0 && port == adminPort) {
       throw new CommandLine.ParameterException(command, "--port and --admin-port must differ.");
     }

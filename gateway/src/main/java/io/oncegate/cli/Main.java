@@ -21,9 +21,11 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       RunCommand.class,
       DemoCommand.class,
+      SandboxCommand.class,
       CheckCommand.class,
       PresetsCommand.class,
       RecordsCommand.class,
+      CompletionCommand.class,
     })
 public final class Main {
   private Main() {}

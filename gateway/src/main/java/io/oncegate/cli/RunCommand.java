@@ -27,7 +27,7 @@ import picocli.CommandLine.Spec;
 /** Serves until it is told to stop. */
 @Command(
     name = "run",
-    description = "Serve. SIGTERM drains and stops; SIGHUP reloads the file.",
+    description = "Serves. SIGTERM drains and stops; SIGHUP reloads the file.",
     sortOptions = false)
 final class RunCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;

@@ -2,6 +2,7 @@ package io.oncegate.config;
 
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,17 @@ public record Config(
     return upstreams.stream()
         .flatMap(
             upstream -> Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback())));
+  }
+
+  /** The longest that a request can take from its claim until its answer is recorded. */
+  public Duration drainLimit() {
+    long attemptMillis =
+        routes()
+            .map(route -> route.policy().timeouts())
+            .mapToLong(limits -> limits.connectMillis() + limits.lateMillis())
+            .max()
+            .orElse(0);
+    return Duration.ofMillis(attemptMillis + 2 * store.timeoutMillis());
   }
 
   /** PEM files: the listeners' certificate and, if callers must show one, who may issue it. */

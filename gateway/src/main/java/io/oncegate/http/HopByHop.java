@@ -52,6 +52,15 @@ public final class HopByHop {
     return new Headers(fields);
   }
 
+  /** The fields that {@link #endToEnd} drops only because Connection names them. */
+  public static List<String> droppedByName(HttpHeaders headers) {
+    return namesOthers(headers)
+        ? headers.names().stream()
+            .filter(name -> headers.containsValue(HttpHeaderNames.CONNECTION, name, true))
+            .toList()
+        : List.of();
+  }
+
   /** Whether the message has no Transfer-Encoding, or exactly {@code chunked}. */
   public static boolean hasKnownFraming(HttpMessage message) {
     HttpHeaders headers = message.headers();

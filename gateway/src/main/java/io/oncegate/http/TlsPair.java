@@ -5,9 +5,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyException;
+import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
 
 /** Checks that a private key belongs to a certificate, which TLS would show only at a handshake. */
 // Netty offers its PEM readers to subclasses alone.
@@ -18,7 +20,11 @@ abstract class TlsPair extends SslContext {
 
   static void check(Path certFile, Path keyFile) throws GeneralSecurityException, IOException {
     X509Certificate certificate = toX509Certificates(certFile.toFile())[0];
-    PrivateKey key = toPrivateKey(keyFile.toFile(), null);
+    // Netty's reader may give a key of another security provider, under another algorithm name.
+    PrivateKey key =
+        KeyFactory.getInstance(certificate.getPublicKey().getAlgorithm())
+            .generatePrivate(
+                new PKCS8EncodedKeySpec(toPrivateKey(keyFile.toFile(), null).getEncoded()));
     Signature signature =
         Signature.getInstance(
             "SHA256with" + (key.getAlgorithm().equals("EC") ? "ECDSA" : key.getAlgorithm()));

@@ -49,6 +49,17 @@ public record IdentityRules(
     }
   }
 
+  /** Whether a request without this header could be taken for another, or for one with no key. */
+  public boolean dependsOn(String header) {
+    Stream<String> keyed =
+        key.from().stream()
+            .flatMap(entry -> entry.sources().stream())
+            .filter(source -> source.kind() == Source.Kind.HEADER)
+            .map(Source::name);
+    return header.equalsIgnoreCase("Content-Type")
+        || Stream.concat(keyed, accountHeaders().stream()).anyMatch(header::equalsIgnoreCase);
+  }
+
   /** The headers that say on whose behalf a request is made. */
   List<String> accountHeaders() {
     Stream<String> scoped =

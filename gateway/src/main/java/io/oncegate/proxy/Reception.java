@@ -8,6 +8,7 @@ import io.oncegate.core.Bytes;
 import io.oncegate.core.Headers;
 import io.oncegate.core.Request;
 import io.oncegate.http.HopByHop;
+import io.oncegate.identity.IdentityRules;
 import org.jspecify.annotations.Nullable;
 
 /** Decides from a request's head how the request is served. */
@@ -38,10 +39,23 @@ final class Reception {
     if (match.protects() && match.route().mode() == Route.Mode.OBSERVE) {
       return new ObservedVisit(site, lane.link(), match, head, length, responder);
     }
+    if (match.protects()) {
+      requireIdentityHeaders(request, match.route().identity());
+    }
     if (!match.protects() || match.route().identity().passesUnread(head, match.params())) {
       return StreamedVisit.start(
           lane.link(), head, length, match.route().policy().timeouts(), responder);
     }
     return new ProtectedVisit(site, lane, match, head, length, responder);
+  }
+
+  private static void requireIdentityHeaders(HttpRequest request, IdentityRules identity)
+      throws Refusal {
+    for (String name : HopByHop.droppedByName(request.headers())) {
+      if (identity.dependsOn(name)) {
+        throw Refusal.badRequest(
+            "Its Connection header asks to drop " + name + ", which identifies it.");
+      }
+    }
   }
 }

@@ -27,11 +27,12 @@ final class ProviderHandler extends SimpleChannelInboundHandler<FullHttpRequest>
   @Override
   protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
     Channel channel = context.channel();
+    boolean losesAnswer = request.headers().contains("Sandbox-Answer", "lose", true);
     try {
       route(request)
           .whenComplete(
               (reply, cut) -> {
-                if (cut == null) {
+                if (cut == null && !losesAnswer) {
                   write(channel, reply);
                 } else {
                   channel.close();

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.handler.timeout.ReadTimeoutHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -46,14 +47,14 @@ public final class Sandbox implements AutoCloseable {
   private final CompletableFuture<URI> gateway = new CompletableFuture<>();
   private final URI url;
 
-  /** Listens on a free port. */
-  public Sandbox() {
+  /** Port 0 picks a free one. */
+  public Sandbox(int port) throws IOException {
     Map<String, Provider> byPath = new HashMap<>();
     for (Story story : stories) {
       byPath.put("/" + story.name(), story.guarded());
       byPath.put("/direct/" + story.name(), story.direct());
     }
-    url = URI.create("http://127.0.0.1:" + listen(byPath).getPort() + "/");
+    url = URI.create("http://127.0.0.1:" + listen(port, byPath).getPort() + "/");
   }
 
   /** The providers that are meant to stand behind the gateway are served here, by name. */
@@ -129,7 +130,7 @@ public final class Sandbox implements AutoCloseable {
         .orElseThrow(() -> new Refusal(404, "The story is bank, courier or mail."));
   }
 
-  private InetSocketAddress listen(Map<String, Provider> byPath) {
+  private InetSocketAddress listen(int port, Map<String, Provider> byPath) throws IOException {
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loop)
@@ -148,7 +149,12 @@ public final class Sandbox implements AutoCloseable {
                             new ProviderHandler(byPath));
                   }
                 })
-            .bind("127.0.0.1", 0);
-    return (InetSocketAddress) bound.syncUninterruptibly().channel().localAddress();
+            .bind("127.0.0.1", port);
+    if (!bound.awaitUninterruptibly().isSuccess()) {
+      close();
+      throw new IOException(
+          "cannot listen on 127.0.0.1:" + port + ": " + bound.cause().getMessage(), bound.cause());
+    }
+    return (InetSocketAddress) bound.channel().localAddress();
   }
 }

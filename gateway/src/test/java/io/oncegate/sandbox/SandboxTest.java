@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import org.junit.jupiter.api.AfterEach;
@@ -18,11 +19,13 @@ import tools.jackson.databind.JsonNode;
 class SandboxTest {
   private static final String PAYMENT = "{\"reference\":\"bill-7\",\"amount\":12000}";
 
-  private final Sandbox sandbox = new Sandbox();
+  private final Sandbox sandbox = new Sandbox(0);
   private final InetSocketAddress address =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), sandbox.url().getPort());
 
   /** With the providers' own URL in the gateway's place, only the key protects the application. */
+  SandboxTest() throws IOException {}
+
   @BeforeEach
   void standInForTheGateway() {
     sandbox.useGateway(sandbox.url());

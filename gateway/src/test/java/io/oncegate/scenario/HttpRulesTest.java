@@ -118,13 +118,15 @@ class HttpRulesTest extends Scenario {
     assertThat(answer.head()).contains("X-Kept").doesNotContain("X-Hop");
   }
 
-  @Test
-  void namingTheKeyInConnectionDoesNotTakeTheProtectionAway() {
-    for (int i = 0; i < 2; i++) {
-      gateway.post("/bank/payments", key, BILL, "Connection: Idempotency-Key");
-    }
+  @ParameterizedTest
+  @ValueSource(strings = {"Idempotency-Key", "keep-alive, authorization", "Content-Type"})
+  void connectionCannotDropAHeaderThatIdentifiesTheRequest(String names) {
+    Message answer =
+        gateway.post(
+            "/bank/payments", key, BILL, "Authorization: Bearer a", "Connection: " + names);
 
-    assertThat(provider.effects().size()).isLessThanOrEqualTo(1);
+    assertProblem(answer, 400, "bad_request");
+    assertLedger(0, 0);
   }
 
   @Test

@@ -48,7 +48,7 @@ class StoreFaultTest extends Scenario {
     try {
       List<RawClient> callers =
           IntStream.range(0, 50)
-              .mapToObj(i -> gateway.begin("/mail/letters", key + i, BILL))
+              .mapToObj(i -> gateway.begin("/mail/items", key + i, BILL))
               .toList();
       readAll(callers).forEach(answer -> assertProblem(answer, 503, "store_unavailable"));
       await().until(() -> gateway.adminGet("/readyz").status() == 503);
@@ -96,7 +96,7 @@ class StoreFaultTest extends Scenario {
   @Test
   void anAnswerThatCannotBeWrittenReachesTheCallerAndIsRecordedLater() {
     provider.next(Script.actThenStall(gate));
-    RawClient caller = gateway.begin("/mail/letters", key, BILL);
+    RawClient caller = gateway.begin("/mail/items", key, BILL);
     provider.awaitCalls(1);
     refuseWrites(true);
     gate.open();

@@ -59,7 +59,7 @@ class TlsListenerTest extends Scenario {
         yaml(authority, "")
             .replaceFirst("key: \"[^\"]*\"", "key: \"" + authority.client("other").key() + "\"");
 
-    assertThatThrownBy(() -> gateway(yaml)).hasMessageContaining("key");
+    assertThatThrownBy(() -> gateway(yaml)).hasMessageContaining("is not the key of");
   }
 
   private String yaml(Certificates issuer, String more) {

@@ -87,6 +87,11 @@ public final class CheckCommand implements Callable<Integer> {
         storeFault = String.valueOf(e.getMessage());
       }
     }
+    page.section(
+        "Stopping",
+        List.of(
+            "The drain after SIGTERM takes up to %d seconds. A kill before its end can leave unknown records."
+                .formatted(config.drainLimit().plusMillis(999).toSeconds())));
     page.section("Warnings", config.warnings());
     return verdict(page, config.warnings().size(), changes, storeFault);
   }
