@@ -1,5 +1,7 @@
 package io.oncegate.release;
 
+import io.oncegate.testing.FakeProvider;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -166,8 +168,10 @@ class DeployTest {
 
   @Test
   void everyMetricThatIsNamedIsServed() {
-    try (TestGateway gateway =
-        TestGateway.start("upstreams: {bank: {url: \"http://127.0.0.1:1\"}}")) {
+    try (FakeProvider provider = FakeProvider.start();
+TestGateway gateway = TestGateway.start("upstreams: {bank: {url: \"%1$s\"}, mail: {url: \"%1$s\", mode: observe}}".formatted(provider.url()))) {
+  gateway.post("/bank/payments", "k", "{}");
+  gateway.post("/mail/messages", "k", "{}");
       await()
           .until(() -> gateway.adminGet("/metrics").text().contains("oncegate_unknown_records{"));
 
