@@ -4,6 +4,7 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SetArgs;
+import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
@@ -30,7 +31,6 @@ final class LockRecipe implements Function<Order, Reply> {
   LockRecipe(Topology topology, String url, Function<Order, Reply> call) {
     this.redis = connectPatiently(topology, url);
     this.call = call;
-    redis.setTimeout(Duration.ofMillis(Timings.STORE_TIMEOUT_MILLIS));
   }
 
   @Override
@@ -72,7 +72,7 @@ final class LockRecipe implements Function<Order, Reply> {
 
   private static Supplier<RedisClusterCommands<String, String>> single(String url) {
     RedisClient client = RedisClient.create(RedisURI.create(url));
-    return () -> client.connect().sync();
+    return () -> impatient(client.connect()).sync();
   }
 
   private static Supplier<RedisClusterCommands<String, String>> cluster(String url) {
@@ -85,6 +85,11 @@ final class LockRecipe implements Function<Order, Reply> {
                     .enablePeriodicRefresh(Duration.ofSeconds(1))
                     .build())
             .build());
-    return () -> client.connect().sync();
+    return () -> impatient(client.connect()).sync();
+  }
+
+  private static <C extends StatefulConnection<String, String>> C impatient(C connection) {
+    connection.setTimeout(Duration.ofMillis(Timings.STORE_TIMEOUT_MILLIS));
+    return connection;
   }
 }

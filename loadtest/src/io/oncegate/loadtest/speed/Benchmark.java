@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes the scenarios one by one: warms every peer up, then measures them in turn. */
 final class Benchmark {
   /** Shares of --warm-up: a warm JVM compiles one more path, and nginx only fills its pools. */
-  private static final double WARM_JVM_SHARE = 0.2;
+  private static final double WARM_JVM_SHARE = 0.25;
 
   private static final double OTHER_SHARE = 0.03;
   private static final double NANOS_PER_SECOND = 1e9;

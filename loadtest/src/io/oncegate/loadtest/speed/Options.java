@@ -43,19 +43,19 @@ final class Options {
       names = "--rounds",
       paramLabel = "N",
       description = "Measurements behind each median. Default: ${DEFAULT-VALUE}.")
-  int rounds = 3;
+  int rounds = 5;
 
   @Option(
       names = "--seconds",
       paramLabel = "S",
       description = "Length of one measurement. Default: ${DEFAULT-VALUE}.")
-  double seconds = 3;
+  double seconds = 2;
 
   @Option(
       names = "--warm-up",
       paramLabel = "S",
       description = "Seconds of load before a new JVM is measured. Default: ${DEFAULT-VALUE}.")
-  double warmUpSeconds = 15;
+  double warmUpSeconds = 35;
 
   @Option(
       names = "--connections",

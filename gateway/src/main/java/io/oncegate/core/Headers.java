@@ -14,7 +14,9 @@ public record Headers(List<Field> fields) {
   /** One header line. */
   public record Field(String name, String value) {
     public boolean is(String other) {
-      return name.equalsIgnoreCase(other);
+      // The usual spelling is compared first, which is several times quicker.
+      return name.length() == other.length()
+          && (name.equals(other) || name.equalsIgnoreCase(other));
     }
 
     /** Leaves the value out: it may be a credential. */

@@ -46,8 +46,14 @@ final class Exchange {
 
   void start() {
     site.admission.onExchangeStarted();
-    // Most keys are new, and a claim that fails returns the record, so the claim is also the read.
-    if (site.admission.welcomesNewKeys()) {
+    KeyRecord cached = site.store.cached(id);
+    if (cached != null) {
+      // After this turn's other requests are read: answers that leave together wake their callers
+      // less often.
+      site.loop.execute(() -> meet(cached));
+    } else if (site.admission.welcomesNewKeys()) {
+      // Most keys are new, and a claim that fails returns the record, so the claim is also the
+      // read.
       meet(null);
     } else {
       read();

@@ -7,6 +7,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.oncegate.core.Bytes;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +25,19 @@ public final class MessageWriter {
   public static final int MAX_COPIED_BYTES = 8 << 10;
 
   private static final int FIRST_BUFFER_BYTES = 1024;
+  private static final int MAX_KEPT_TEXT_BYTES = 2048;
   private static final String CRLF = "\r\n";
 
   private final Channel channel;
   private @Nullable ByteBuf pending;
+
+  /**
+   * Text that follows {@link #pending}. Gathered here, a head costs one checked copy rather than
+   * dozens.
+   */
+  private byte[] texts = new byte[0];
+
+  private int textBytes;
   private boolean chunked;
 
   public MessageWriter(Channel channel) {
@@ -35,7 +45,13 @@ public final class MessageWriter {
   }
 
   public MessageWriter text(String text) {
-    buffer().writeCharSequence(text, ISO_8859_1);
+    byte[] bytes = text.getBytes(ISO_8859_1);
+    int length = bytes.length;
+    if (textBytes + length > texts.length) {
+      texts = Arrays.copyOf(texts, 2 * (textBytes + length));
+    }
+    System.arraycopy(bytes, 0, texts, textBytes, length);
+    textBytes += length;
     return this;
   }
 
@@ -104,6 +120,7 @@ public final class MessageWriter {
 
   /** Drops what was not yet handed to the channel. */
   public void discard() {
+    textBytes = 0;
     if (pending != null) {
       pending.release();
       pending = null;
@@ -114,11 +131,16 @@ public final class MessageWriter {
     if (pending == null) {
       pending = channel.alloc().ioBuffer(FIRST_BUFFER_BYTES);
     }
+    pending.writeBytes(texts, 0, textBytes);
+    textBytes = 0;
+    if (texts.length > MAX_KEPT_TEXT_BYTES) {
+      texts = new byte[0];
+    }
     return pending;
   }
 
   private void push() {
-    ByteBuf full = pending;
+    ByteBuf full = textBytes > 0 ? buffer() : pending;
     if (full != null) {
       pending = null;
       channel.write(full, channel.voidPromise());

@@ -33,29 +33,37 @@ final class CanonicalBuffer {
   /** Adds to the text that began at {@code start}. Each UTF-16 unit is encoded on its own. */
   void put(int start, char[] chars, int from, int count) {
     reserve(Math.min(3 * count, MAX_STRETCH_BYTES) + 3);
+    int at = size;
     for (int i = from; i < from + count; i++) {
-      put(chars[i]);
-      if (size - start > MAX_STRETCH_BYTES) {
+      at = encode(chars[i], bytes, at);
+      if (at - start > MAX_STRETCH_BYTES) {
+        size = at;
         fold(start);
+        at = size;
       }
     }
+    size = at;
   }
 
   void put(String text) {
     reserve(3 * text.length());
+    int at = size;
     for (int i = 0; i < text.length(); i++) {
-      put(text.charAt(i));
+      at = encode(text.charAt(i), bytes, at);
     }
+    size = at;
   }
 
-  private void put(char c) {
+  /** Returns where the next character goes. */
+  private static int encode(char c, byte[] into, int at) {
     if (c < 0x80) {
-      bytes[size++] = (byte) c;
-    } else {
-      bytes[size++] = (byte) (0xE0 | (c >> 12));
-      bytes[size++] = (byte) (0x80 | ((c >> 6) & 0x3F));
-      bytes[size++] = (byte) (0x80 | (c & 0x3F));
+      into[at] = (byte) c;
+      return at + 1;
     }
+    into[at] = (byte) (0xE0 | (c >> 12));
+    into[at + 1] = (byte) (0x80 | ((c >> 6) & 0x3F));
+    into[at + 2] = (byte) (0x80 | (c & 0x3F));
+    return at + 3;
   }
 
   /** Shortens what was added since {@code start}, if it is long. */

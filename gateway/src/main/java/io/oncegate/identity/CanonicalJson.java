@@ -22,7 +22,8 @@ final class CanonicalJson {
   /** In a larger body a string may be large too, so it is streamed rather than held. */
   private static final int MAX_SMALL_BODY_BYTES = 1 << 17;
 
-  private static final Comparator<Member> BY_NAME = Comparator.comparing(Member::name);
+  private static final Comparator<Member> BY_NAME =
+      (one, other) -> one.name().compareTo(other.name());
 
   private record Member(String name, int from, int to) {}
 
@@ -50,8 +51,8 @@ final class CanonicalJson {
       case START_OBJECT -> object(parser, ignored);
       case START_ARRAY -> array(parser, ignored);
       case VALUE_STRING -> string(parser);
-      case VALUE_NUMBER_INT -> integer(parser.getString());
-      case VALUE_NUMBER_FLOAT -> decimal(parser.getString());
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
+          number(parser.getStringCharacters(), parser.getStringOffset(), parser.getStringLength());
       case VALUE_TRUE -> out.put('t');
       case VALUE_FALSE -> out.put('f');
       default -> out.put('n');
@@ -134,29 +135,55 @@ final class CanonicalJson {
     out.end();
   }
 
-  private void integer(String text) {
-    int digits = text.length();
-    while (digits > 1 && text.charAt(digits - 1) == '0') {
-      digits--;
+  /** Written as digits with no zero at either end, and a power of ten. */
+  private void number(char[] text, int from, int length) {
+    int end = from + length;
+    int point = end;
+    int first = -1;
+    int last = -1;
+    for (int i = from; i < end; i++) {
+      char c = text[i];
+      if (c == 'e' || c == 'E') {
+        scientific(new String(text, from, length));
+        return;
+      } else if (c == '.') {
+        point = i;
+      } else if (c > '0') {
+        first = first < 0 ? i : first;
+        last = i;
+      }
     }
-    boolean zero = text.equals("0") || text.equals("-0");
-    number(zero ? "0" : text.substring(0, digits), zero ? 0 : text.length() - digits);
+    out.put('d');
+    if (first < 0) {
+      out.put('0');
+      exponent(0);
+      return;
+    }
+    if (text[from] == '-') {
+      out.put('-');
+    }
+    for (int i = first; i <= last; i++) {
+      if (i != point) {
+        out.put(text[i]);
+      }
+    }
+    exponent(last < point ? point - last - 1 : point - last);
   }
 
-  private void decimal(String text) {
+  private void scientific(String text) {
     try {
       BigDecimal exact = new BigDecimal(text).stripTrailingZeros();
-      number(exact.unscaledValue().toString(), -(long) exact.scale());
+      out.put('d');
+      out.put(exact.unscaledValue().toString());
+      exponent(-(long) exact.scale());
     } catch (NumberFormatException | ArithmeticException exponentOutOfRange) {
       ambiguous = true;
     }
   }
 
-  private void number(String digits, long exponent) {
-    out.put('d');
-    out.put(digits);
+  private void exponent(long power) {
     out.put('e');
-    out.put(Long.toString(exponent));
+    out.put(Long.toString(power));
     out.end();
   }
 

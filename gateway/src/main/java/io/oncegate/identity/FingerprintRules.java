@@ -1,18 +1,22 @@
 package io.oncegate.identity;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Request;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
 
 /** Says which requests are the same. The hash is part of the stored format and never changes. */
 public final class FingerprintRules {
-  private static final int BYTES = 16;
+  static final int BYTES = 16;
+
+  private static final AtomicInteger INSTANCES = new AtomicInteger();
 
   /** What can be ignored as a whole. */
   public enum Part {
@@ -21,6 +25,7 @@ public final class FingerprintRules {
     BODY
   }
 
+  private final int instance = INSTANCES.incrementAndGet();
   private final Set<Part> ignoredParts;
   private final List<Source> ignored;
   private final List<JsonPointer> ignoredMembers;
@@ -47,6 +52,21 @@ public final class FingerprintRules {
   }
 
   Bytes of(RequestView view) {
+    Request request = view.request();
+    if (ignoredParts.contains(Part.BODY) || !view.saysJson()) {
+      return compute(view);
+    }
+    Digest exact =
+        new Digest(request.method())
+            .add(instance)
+            .add(request.path())
+            .add(requireNonNullElse(request.query(), ""))
+            .add(view.contentType())
+            .add(request.body().array());
+    return RecentFingerprints.get(exact, () -> compute(view));
+  }
+
+  private Bytes compute(RequestView view) {
     Request request = view.request();
     Digest digest = new Digest("fingerprint").add(request.method());
     addPath(digest, ignoredParts.contains(Part.PATH) ? "" : request.path());

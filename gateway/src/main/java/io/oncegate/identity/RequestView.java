@@ -31,7 +31,14 @@ final class RequestView {
     return request;
   }
 
+  String contentType() {
+    return contentType;
+  }
+
   boolean saysJson() {
+    if (contentType.equals("application/json")) {
+      return true;
+    }
     int end = contentType.indexOf(';');
     String type =
         (end < 0 ? contentType : contentType.substring(0, end)).strip().toLowerCase(Locale.ROOT);
@@ -85,8 +92,10 @@ final class RequestView {
 
   static @Nullable String header(Headers headers, Source source) {
     String value = null;
-    for (String each : headers.all(source.name())) {
-      value = same(value, each.getBytes(ISO_8859_1), source);
+    for (Headers.Field field : headers.fields()) {
+      if (field.is(source.name())) {
+        value = same(value, field.value().getBytes(ISO_8859_1), source);
+      }
     }
     return value;
   }

@@ -42,15 +42,15 @@ public record Template(List<String> texts, List<Source> sources) {
 
   /** Null if a value is missing or blank. */
   @Nullable String fill(Values values) {
-    StringBuilder filled = new StringBuilder(texts.get(0));
+    String filled = texts.get(0);
     for (int i = 0; i < sources.size(); i++) {
       String value = values.of(sources.get(i));
       if (value == null || value.isBlank()) {
         return null;
       }
-      filled.append(value).append(texts.get(i + 1));
+      filled = filled.concat(value).concat(texts.get(i + 1));
     }
-    return filled.toString();
+    return filled;
   }
 
   @Override

@@ -10,16 +10,15 @@ import io.oncegate.store.sqlite.SqliteBackend;
 
 /** Opens the configured store. */
 public final class Backends {
-  /** The cache may take one part in this many of the heap. */
-  private static final int CACHE_HEAP_PARTS = 8;
+  /** Retries come soon or never, so more would only lengthen the collector's pauses. */
+  private static final long CACHE_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
 
   private Backends() {}
 
   public static Backend open(StoreSettings settings, EventLoopGroup loops, Events events)
       throws StoreException {
     Backend backend = openBare(settings, loops, new RecordCodec(settings.encryptionKeys()));
-    ReplayCache cache =
-        new ReplayCache(Runtime.getRuntime().maxMemory() / CACHE_HEAP_PARTS, Ticker.systemTicker());
+    ReplayCache cache = new ReplayCache(CACHE_BYTES, Ticker.systemTicker());
     // The timer is below the cache, so that hits do not hide a slow store.
     return new Decorated(
         backend,

@@ -27,16 +27,26 @@ record CachedStore(Store store, Executor loop, ReplayCache cache) implements Sto
   }
 
   @Override
+  public @Nullable KeyRecord cached(RecordId id) {
+    KeyRecord cached = cache.get(id);
+    // The cache counts on the monotonic clock, which misses a jump of the store's.
+    if (cached != null && store.now(id) >= ((State.Completed) cached.state()).expiresAt()) {
+      cache.forget(id);
+      return null;
+    }
+    return cached;
+  }
+
+  @Override
   public void read(RecordId id, Consumer<Reply> then) {
-    if (!answered(cache.get(id), then)) {
+    if (!answered(cached(id), then)) {
       store.read(id, remembering(then));
     }
   }
 
-  /** A claim doubles as the first read, so this is where most replays are served. */
   @Override
   public void write(Write write, Consumer<Reply> then) {
-    KeyRecord cached = cache.get(write.id());
+    KeyRecord cached = cached(write.id());
     if (cached != null && cached.revision() == write.expected()) {
       cache.forget(write.id());
     } else if (answered(cached, then)) {
@@ -59,12 +69,7 @@ record CachedStore(Store store, Executor loop, ReplayCache cache) implements Sto
     if (cached == null) {
       return false;
     }
-    // The cache counts on the monotonic clock, which misses a jump of the store's.
     long now = store.now(cached.id());
-    if (now >= ((State.Completed) cached.state()).expiresAt()) {
-      cache.forget(cached.id());
-      return false;
-    }
     loop.execute(() -> then.accept(new Reply.Found(cached, now)));
     return true;
   }

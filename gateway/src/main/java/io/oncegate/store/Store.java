@@ -1,5 +1,6 @@
 package io.oncegate.store;
 
+import io.oncegate.core.KeyRecord;
 import io.oncegate.core.RecordId;
 import io.oncegate.core.Write;
 import java.util.List;
@@ -18,6 +19,11 @@ public interface Store {
 
   /** How long one call may take. */
   long timeoutMillis();
+
+  /** The record, if it can no longer change and is at hand without a call. */
+  default @Nullable KeyRecord cached(RecordId id) {
+    return null;
+  }
 
   /** Reports {@link Reply.Found} or {@link Reply.Failed}. */
   void read(RecordId id, Consumer<Reply> then);

@@ -4,9 +4,11 @@ import static io.oncegate.identity.Identities.FORM;
 import static io.oncegate.identity.Identities.JSON;
 import static io.oncegate.identity.Identities.MULTIPART;
 import static io.oncegate.identity.Identities.multipart;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.Bytes;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,5 +75,22 @@ class FingerprintTest {
 
   private Bytes print(String type, String body) {
     return route.of(type, body).fingerprint();
+  }
+
+  @Test
+  void theSameBytesElsewhereDoNotBringBackAnEarlierFingerprint() {
+    byte[] body = "{\"at\":1}".getBytes(UTF_8);
+    String[] headers = {"Content-Type", Identities.JSON, "Idempotency-Key", "k"};
+    var plain = new Identities("wait: 1s");
+    var ignoring = new Identities("fingerprint: {ignore: \"json:/at\"}");
+
+    assertThat(
+            Stream.of(
+                    plain.identify("/a", body, headers),
+                    plain.identify("/b", body, headers),
+                    plain.identify("/a?b", body, headers),
+                    ignoring.identify("/a", body, headers))
+                .map(each -> Identities.keyed(each).fingerprint()))
+        .doesNotHaveDuplicates();
   }
 }

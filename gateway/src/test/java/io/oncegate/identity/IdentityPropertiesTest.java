@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.Bytes;
 import io.oncegate.core.Identity;
+import java.math.BigDecimal;
 import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -61,6 +62,17 @@ class IdentityPropertiesTest {
         .isEqualTo(print);
     assertThat(PLAIN.of(JSON, write(other, false)).fingerprint().equals(print))
         .isEqualTo(one.equals(other));
+  }
+
+  @Property(seed = "6", tries = 2_000)
+  void aNumberCountsByItsValueHoweverItIsWritten(@ForAll long digits, @ForAll byte scale) {
+    BigDecimal number = BigDecimal.valueOf(digits, scale / 4);
+    Bytes print = PLAIN.of(JSON, number.toPlainString()).fingerprint();
+
+    assertThat(PLAIN.of(JSON, digits + "E" + -number.scale()).fingerprint()).isEqualTo(print);
+    assertThat(PLAIN.of(JSON, number.setScale(40).toPlainString()).fingerprint()).isEqualTo(print);
+    assertThat(PLAIN.of(JSON, number.add(number.ulp()).toPlainString()).fingerprint())
+        .isNotEqualTo(print);
   }
 
   @Property(seed = "3", tries = 500)

@@ -1,11 +1,10 @@
 package io.oncegate.release;
 
-import io.oncegate.testing.FakeProvider;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.oncegate.testing.Cli;
+import io.oncegate.testing.FakeProvider;
 import io.oncegate.testing.Manual;
 import io.oncegate.testing.Program;
 import io.oncegate.testing.RedisServer;
@@ -169,9 +168,12 @@ class DeployTest {
   @Test
   void everyMetricThatIsNamedIsServed() {
     try (FakeProvider provider = FakeProvider.start();
-TestGateway gateway = TestGateway.start("upstreams: {bank: {url: \"%1$s\"}, mail: {url: \"%1$s\", mode: observe}}".formatted(provider.url()))) {
-  gateway.post("/bank/payments", "k", "{}");
-  gateway.post("/mail/messages", "k", "{}");
+        TestGateway gateway =
+            TestGateway.start(
+                "upstreams: {bank: {url: \"%1$s\"}, mail: {url: \"%1$s\", mode: observe}}"
+                    .formatted(provider.url()))) {
+      gateway.post("/bank/payments", "k", "{}");
+      gateway.post("/mail/messages", "k", "{}");
       await()
           .until(() -> gateway.adminGet("/metrics").text().contains("oncegate_unknown_records{"));
 

@@ -80,6 +80,7 @@ class TarballIT {
               "notice-2");
 
       browser.open(console);
+      browser.click("#nav-records");
       browser.click("td a[href^='#/records/']");
       browser.click("#resolve");
       browser.fill("[name=status]", "201");

@@ -1,0 +1,40 @@
+package io.oncegate.loadtest.speed;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.OptionalDouble;
+
+/** The share of a virtual machine's CPU time that its host gave to others since this was made. */
+final class Steal {
+  private static final Path STAT = Path.of("/proc/stat");
+
+  /** Steal is the last of these; the fields after it count a part of user time again. */
+  private static final int FIELDS = 8;
+
+  private final long[] start;
+
+  Steal() throws IOException {
+    start = ticks();
+  }
+
+  /** Empty where the system does not tell. */
+  OptionalDouble percent() throws IOException {
+    long[] end = ticks();
+    long total = Arrays.stream(end).sum() - Arrays.stream(start).sum();
+    return total == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(100.0 * (end[FIELDS - 1] - start[FIELDS - 1]) / total);
+  }
+
+  private static long[] ticks() throws IOException {
+    return Files.exists(STAT)
+        ? Arrays.stream(Files.readAllLines(STAT).get(0).split(" +", -1))
+            .skip(1)
+            .limit(FIELDS)
+            .mapToLong(Long::parseLong)
+            .toArray()
+        : new long[FIELDS];
+  }
+}
