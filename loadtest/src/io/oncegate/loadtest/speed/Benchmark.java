@@ -17,6 +17,7 @@ final class Benchmark {
   private static final double WARM_JVM_SHARE = 0.25;
 
   private static final double OTHER_SHARE = 0.03;
+  private static final double MAX_STEAL_PERCENT = 5;
   private static final double NANOS_PER_SECOND = 1e9;
 
   private final Options options;
@@ -78,7 +79,13 @@ final class Benchmark {
   }
 
   private void measure(Trial trial, Results.Row row) {
-    Map<Metric, Double> sample = trial.measure(row.scenario == Scenario.FIXED_RATE ? k6 : null);
+    Path generator = row.scenario == Scenario.FIXED_RATE ? k6 : null;
+    Map<Metric, Double> sample = trial.measure(generator);
+    // Chosen by the machine's state alone, never by the result, and alike for every peer.
+    for (int again = 0; again < options.repeats && steal(sample) > MAX_STEAL_PERCENT; again++) {
+      Map<Metric, Double> repeated = trial.measure(generator);
+      sample = steal(repeated) < steal(sample) ? repeated : sample;
+    }
     row.rounds.add(sample);
     String cpu =
         sample.containsKey(Metric.CPU)
@@ -89,6 +96,10 @@ final class Benchmark {
         Text.format(
             "%,8.0f/s  p99 %,8.2f ms%s",
             sample.get(Metric.THROUGHPUT), sample.get(Metric.P99), cpu));
+  }
+
+  private static double steal(Map<Metric, Double> sample) {
+    return sample.getOrDefault(Metric.STEAL, 0.0);
   }
 
   /** A peer that cannot start ends the run. One that answers wrongly only loses its figures. */

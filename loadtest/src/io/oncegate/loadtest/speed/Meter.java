@@ -14,6 +14,7 @@ final class Meter {
 
   private final @Nullable Child process;
   private final @Nullable Redis redis;
+  private final Steal steal = new Steal();
   private final long cpuNanos;
   private final long redisCpuNanos;
   private final long redisBytes;
@@ -36,6 +37,7 @@ final class Meter {
             ? seen.seconds()
             : Math.min(seen.seconds(), pass.seconds());
     sample.put(Metric.THROUGHPUT, seen.answered() / seconds);
+    steal.percent().ifPresent(percent -> sample.put(Metric.STEAL, percent));
     sample.put(Metric.P50, seen.p50Millis());
     sample.put(Metric.P99, seen.p99Millis());
     sample.put(Metric.P999, seen.p999Millis());

@@ -11,7 +11,8 @@ enum Metric {
   CPU("proxy_cpu_us", "Proxy CPU, µs a request", "%,.1f"),
   REDIS_CPU("redis_cpu_us", "Redis CPU, µs a request", "%,.1f"),
   RESIDENT("resident_mib", "Resident memory, MiB", "%,.0f"),
-  RECORD_BYTES("redis_bytes_per_record", "Redis bytes a record", "%,.0f");
+  RECORD_BYTES("redis_bytes_per_record", "Redis bytes a record", "%,.0f"),
+  STEAL("stolen_cpu_percent", "CPU taken by the hypervisor, %", "%,.0f");
 
   final String key;
   final String title;

@@ -46,6 +46,13 @@ final class Options {
   int rounds = 5;
 
   @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      description =
+          "How often to repeat a measurement from which a hypervisor took over 5%% of the CPU. Default: ${DEFAULT-VALUE}.")
+  int repeats = 2;
+
+  @Option(
       names = "--seconds",
       paramLabel = "S",
       description = "Length of one measurement. Default: ${DEFAULT-VALUE}.")

@@ -6,7 +6,6 @@ import io.oncegate.loadtest.TempFolder;
 import io.oncegate.loadtest.speed.rig.Commands;
 import io.oncegate.loadtest.speed.rig.Home;
 import io.oncegate.loadtest.speed.rig.Programs;
-import io.oncegate.loadtest.speed.rig.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -81,16 +80,11 @@ public final class RunCommand implements Callable<Integer> {
           options.scenarios().contains(Scenario.FIXED_RATE)
               ? Programs.k6(home, folder, progress)
               : null;
-      Steal steal = new Steal();
+
       Results results =
           new Benchmark(options, bench, new Generators(home, folder, options), k6, progress).run();
       results.conditions.putAll(Conditions.of(options, folder, bench.workers()));
-      steal
-          .percent()
-          .ifPresent(
-              percent ->
-                  results.conditions.put(
-                      "CPU time that the hypervisor took", Text.format("%.0f%%", percent)));
+
       return results;
     }
   }

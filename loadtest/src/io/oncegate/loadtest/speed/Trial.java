@@ -30,9 +30,13 @@ final class Trial {
     this.contender = bench.contender(peer);
   }
 
-  /** The scenario's traffic at full speed, with every answer inspected. */
+  /**
+   * The scenario's traffic at full speed, with every answer inspected. It ends in retries as a
+   * measurement does, or the JVM would meet them later and compile again.
+   */
   void warmUp(double seconds) {
-    audited(prepare(seconds, true), generators::wrk);
+    Pass pass = prepare(seconds, true);
+    retrySome(pass, audited(pass, generators::wrk));
   }
 
   /**
@@ -42,27 +46,34 @@ final class Trial {
    */
   Map<Metric, Double> measure(@Nullable Path k6) {
     // Without the bundled provider's count, the answers' own headers are all the evidence there is.
-    Pass pass = prepare(options.seconds, contender.peer() == Peer.STAGING);
+    // A percentile of few requests, and a ramp of thousands of connections, need longer.
+    double seconds =
+        options.seconds * (scenario == Scenario.FIXED_RATE || scenario == Scenario.SLOW ? 2.5 : 1);
+    Pass pass = prepare(seconds, contender.peer() == Peer.STAGING);
     Meter meter = new Meter(contender);
     Figures seen =
         audited(pass, k6 == null ? generators::wrk : (to, plan) -> generators.k6(k6, to, plan));
     Map<Metric, Double> sample = meter.read(pass, seen);
+    retrySome(pass, seen);
+    return sample;
+  }
+
+  private void retrySome(Pass pass, Figures seen) {
     if (contender.peer().deduplicates() && scenario != Scenario.PASSTHROUGH) {
       long keys = Math.min(RETRIED_KEYS, seen.keys());
       audited(pass.retrying(keys, Pass.NO_LIMIT, 2 * keys, true), generators::wrk);
     }
-    return sample;
   }
 
   /** Puts the store in the state that the scenario starts from, and returns the pass to make. */
   private Pass prepare(double seconds, boolean inspect) {
     Redis redis = contender.redis();
-    if (redis != null && contender.peer() != Peer.MANY_RECORDS) {
+    if (redis != null && scenario != Scenario.RECORDS) {
       redis.empty();
-    }
-    if (redis != null && scenario == Scenario.RECORDS) {
-      long missing =
-          options.records / (contender.peer() == Peer.MANY_RECORDS ? 1 : 10) - redis.keys();
+    } else if (redis != null) {
+      long wanted = options.records / (contender.peer() == Peer.MANY_RECORDS ? 1 : 10);
+      redis.trimTo(wanted);
+      long missing = wanted - redis.keys();
       if (missing > 0) {
         audited(pass(Pass.Keys.FRESH, Pass.NO_LIMIT, missing, false), generators::wrk);
       }

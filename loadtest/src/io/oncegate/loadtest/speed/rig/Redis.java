@@ -1,6 +1,7 @@
 package io.oncegate.loadtest.speed.rig;
 
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.oncegate.loadtest.Child;
 import io.oncegate.loadtest.Ports;
@@ -45,6 +46,15 @@ public final class Redis implements AutoCloseable {
 
   public long keys() {
     return commands.dbsize();
+  }
+
+  /** Deletes random keys until so many are left. */
+  public void trimTo(long keys) {
+    commands.eval(
+        "for _ = 1, redis.call('DBSIZE') - ARGV[1] do redis.call('DEL', redis.call('RANDOMKEY')) end",
+        ScriptOutputType.STATUS,
+        new String[0],
+        String.valueOf(keys));
   }
 
   public void empty() {

@@ -122,7 +122,8 @@ class RunCommandTest {
   }
 
   private Checkout.Exit run(String... args) {
-    Stream<String> brief = Stream.of("--rounds=1", "--seconds=0.1", "--warm-up=0", "--out=" + out);
+    Stream<String> brief =
+        Stream.of("--rounds=1", "--repeats=0", "--seconds=0.1", "--warm-up=0", "--out=" + out);
     return Checkout.run(
         Commands.of(new RunCommand(Checkout.HOME)),
         Stream.concat(brief, Stream.of(args)).toArray(String[]::new));
