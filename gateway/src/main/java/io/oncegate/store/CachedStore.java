@@ -44,10 +44,14 @@ record CachedStore(Store store, Executor loop, ReplayCache cache) implements Sto
     }
   }
 
+  /**
+   * Only a claim is answered from the cache. An entry may have been read before any replica had it,
+   * so the owner who writes that answer again must hear from the store that it is safe.
+   */
   @Override
   public void write(Write write, Consumer<Reply> then) {
     KeyRecord cached = cached(write.id());
-    if (cached != null && cached.revision() == write.expected()) {
+    if (cached != null && (!write.isClaim() || cached.revision() == write.expected())) {
       cache.forget(write.id());
     } else if (answered(cached, then)) {
       return;

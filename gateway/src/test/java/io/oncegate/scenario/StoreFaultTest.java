@@ -149,6 +149,35 @@ class StoreFaultTest extends Scenario {
   }
 
   @Test
+  void withAcksAnAnswerThatWasReplayedBeforeAReplicaHadItSurvivesAFailover() {
+    try (RedisPair pair = RedisPair.start();
+        RedisServer spare = RedisServer.start();
+        FaultyLink name = FaultyLink.to(pair.primary().port());
+        TestGateway owner = start(store(name.url(), ", acks: {replicas: 1}"))) {
+      provider.next(Script.actThenStall(gate));
+      RawClient caller = owner.begin("/mail/items", key, BILL);
+      provider.awaitCalls(1);
+      pair.replication().silence();
+      gate.open();
+      Message answer = readAll(List.of(caller)).get(0);
+      assertAnswer(answer, 201, "unrecorded");
+      assertReplay(retryUntil(201, () -> send(owner, "mail", key)), answer);
+      long waitsAtTheReplay = waits(pair.primary());
+      await().until(() -> waits(pair.primary()) >= waitsAtTheReplay + 2);
+
+      pair.failOver();
+      name.redirect(pair.replica().port());
+      spare.follow(pair.replica().port());
+      owner.awaitIdle();
+
+      try (TestGateway other = start(store(name.url(), ""))) {
+        assertReplay(send(other, "mail", key), answer);
+      }
+      assertLedger(1, 1);
+    }
+  }
+
+  @Test
   void aClusterGoesOnAfterItsPrimaryIsKilled() {
     try (RedisCluster cluster = new RedisCluster()) {
       RedisServer doomed = cluster.primaries().get(0);
@@ -176,6 +205,11 @@ class StoreFaultTest extends Scenario {
   private static long offset(RedisServer server) {
     return Long.parseLong(
         server.cli("INFO", "replication").replaceFirst("(?s).*master_repl_offset:(\\d+).*", "$1"));
+  }
+
+  private static long waits(RedisServer server) {
+    return Long.parseLong(
+        server.cli("INFO", "commandstats").replaceFirst("(?s).*cmdstat_wait:calls=(\\d+).*", "$1"));
   }
 
   private void refuseWrites(boolean refusing) {

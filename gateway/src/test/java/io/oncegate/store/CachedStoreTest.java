@@ -88,6 +88,18 @@ class CachedStoreTest {
   }
 
   @Test
+  void aCachedAnswerNeverConfirmsItsOwnWrite() {
+    KeyRecord claim = Samples.inFlight(Samples.subject("bank"), START + 1_000);
+    KeyRecord answer = replayed(Samples.completed(claim.subject(), START + 5_000));
+    List<Reply> replies = new ArrayList<>();
+
+    cached.write(Samples.replace(claim, answer), replies::add);
+
+    assertThat(replies).containsExactly(new Reply.Written(START));
+    assertThat(isCached(answer)).isFalse();
+  }
+
+  @Test
   void theCacheHoldsNoMoreBytesThanItWasGiven() {
     Response tenth = new Response(200, Headers.NONE, Bytes.wrap(new byte[(int) CACHE_BYTES / 10]));
     State done = new State.Completed(tenth, false, START + 5_000);
