@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpMessage;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class ProviderConnection extends ChannelInboundHandlerAdapter {
   private static final int MAX_STATUS_LINE_BYTES = 8 << 10;
   private static final int MAX_HEADER_BYTES = 64 << 10;
+  private static final int RESET_ON_CLOSE = 0;
+  private static final int ORDERLY_CLOSE = -1;
 
   /**
    * A request that meets the provider's own close has an unknown outcome, so the gateway closes
@@ -77,6 +80,9 @@ final class ProviderConnection extends ChannelInboundHandlerAdapter {
     this.pool = pool;
     this.writer = new MessageWriter(channel);
     channel.pipeline().addLast(new Decoder(), this);
+    // Otherwise the kernel goes on sending after a close, or after this process has died, and a
+    // request could arrive long after its attempt was written off.
+    setLinger(RESET_ON_CLOSE);
   }
 
   /** Starts a request, whose head the returned writer is about to take. */
@@ -112,12 +118,25 @@ final class ProviderConnection extends ChannelInboundHandlerAdapter {
     return channel.isActive() && nowNanos - idleUntilNanos < 0;
   }
 
-  /** Closes without a word to the listener. */
+  /** Closes without a word to the listener. What has not left of its request never will. */
   void close() {
+    boolean abandoned = listener != null;
     listener = null;
     free = false;
     writer.discard();
-    channel.close();
+    if (abandoned && channel.isOpen()) {
+      // Past the TLS handler, which would keep flushing for seconds.
+      channel.pipeline().firstContext().close();
+    } else {
+      setLinger(ORDERLY_CLOSE);
+      channel.close();
+    }
+  }
+
+  private void setLinger(int seconds) {
+    if (channel.isOpen()) {
+      channel.config().setOption(ChannelOption.SO_LINGER, seconds);
+    }
   }
 
   @Override
