@@ -32,8 +32,7 @@ public final class Ending {
     // A record that has vanished was lost by the store, or deleted by this very conclusion.
     boolean owned = current == null || claim.owns(current);
     boolean alone = owned && claim.earlier() == null;
-    if (outcome instanceof Outcome.Answered answered
-        && (verdict == Verdict.CONCLUSIVE || (verdict == Verdict.FINAL && alone))) {
+    if (outcome instanceof Outcome.Answered answered && completes(answered, owned, alone)) {
       return completion(answered, owned).of(current, owned, moment);
     }
     if (current != null && !owned) {
@@ -46,10 +45,19 @@ public final class Ending {
   /** What the caller is told if the store fails. */
   public Answer unrecorded() {
     if (outcome instanceof Outcome.Answered answered) {
-      return relay(answered, IdempotencyStatus.UNRECORDED);
+      // A caller may act on an unrecorded answer, so one that proves nothing must still say so.
+      boolean inDoubt = isUnknown() || (claim.earlier() != null && verdict != Verdict.CONCLUSIVE);
+      return relay(answered, inDoubt ? IdempotencyStatus.UNKNOWN : IdempotencyStatus.UNRECORDED);
     }
     // Even if this attempt never left, another instance may have sent the key by now.
     return Answer.of(Problem.OUTCOME_UNKNOWN);
+  }
+
+  /** A refusal invites a correction, so it must not cover up what a later owner may have sent. */
+  private boolean completes(Outcome.Answered answered, boolean owned, boolean alone) {
+    return verdict == Verdict.CONCLUSIVE
+        ? owned || !policy.responses().isRefusal(answered.response())
+        : verdict == Verdict.FINAL && alone;
   }
 
   private Completion completion(Outcome.Answered answered, boolean owned) {

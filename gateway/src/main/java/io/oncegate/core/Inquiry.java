@@ -42,6 +42,10 @@ public record Inquiry(
 
   public Conclusion conclude(@Nullable KeyRecord current, Moment moment) {
     if (result instanceof Lookup.Found found) {
+      // A refusal says nothing about an attempt that was made after the question.
+      if (policy.responses().isRefusal(found.answer()) && current != null && hasMovedOn(current)) {
+        return Conclusion.MEET_AGAIN;
+      }
       Answer.Relay answer =
           new Answer.Relay(found.answer(), IdempotencyStatus.RECOVERED, false, null);
       return new Completion(
@@ -61,6 +65,15 @@ public record Inquiry(
             ? new Step(Step.Kind.LOOKUP_INCONCLUSIVE, moment.now(), 0, "", inconclusive.cause())
             : Step.of(Step.Kind.LOOKUP_ABSENT, moment.now());
     return new Conclusion(moment.advance(current, doubt.withLookupUntil(0), step), null, null);
+  }
+
+  /** Renewing the lookup's lease changes the revision, but not the doubt. */
+  private boolean hasMovedOn(KeyRecord current) {
+    if (own.state() instanceof State.Unknown asked
+        && current.state() instanceof State.Unknown doubt) {
+      return doubt.lastAttemptEndedAt() != asked.lastAttemptEndedAt();
+    }
+    return current.revision() != own.revision();
   }
 
   /** What the caller is told if the store fails. */

@@ -2,6 +2,7 @@ package io.oncegate.core;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A keyed request with a readable identity, for tests of the rules. */
 public record SampleRequest(String key, String body, String secret, boolean correctable)
@@ -27,6 +28,20 @@ public record SampleRequest(String key, String body, String secret, boolean corr
   }
 
   public static Policy policy(OnUnknown onUnknown, Lookup lookup) {
+    return policy(onUnknown, lookup, ResponseRules.DEFAULT);
+  }
+
+  /** For a provider that replays a decline, so that a 402 settles an earlier attempt too. */
+  public static Policy replayingDeclines() {
+    ResponseRules usual = ResponseRules.DEFAULT;
+    ResponseRules.Selector decline = new ResponseRules.Selector(Set.of(402), Set.of(), List.of());
+    return policy(
+        OnUnknown.RESEND,
+        null,
+        new ResponseRules(usual.release(), usual.unknown(), decline, usual.rejected()));
+  }
+
+  private static Policy policy(OnUnknown onUnknown, Lookup lookup, ResponseRules responses) {
     return new Policy(
         onUnknown,
         RETENTION,
@@ -36,7 +51,7 @@ public record SampleRequest(String key, String body, String secret, boolean corr
         onUnknown == OnUnknown.RESEND ? WINDOW : 0,
         new Policy.Timeouts(500, RESPONSE, LATE),
         new Policy.Limits(1024, 1024),
-        ResponseRules.DEFAULT,
+        responses,
         lookup,
         null);
   }
@@ -67,7 +82,7 @@ public record SampleRequest(String key, String body, String secret, boolean corr
         "POST", key, null, Headers.of("Idempotency-Key", providerKey), Bytes.utf8(body));
   }
 
-  /** Asks for the key: a 201 is the receipt, and a 404 means absent. */
+  /** Asks for the key: a 201 is the receipt, a 402 the decline, and a 404 means absent. */
   public record Search(boolean beforeFirstSend, boolean sendsOnAbsent) implements Lookup {
     @Override
     public Request question(
@@ -78,7 +93,7 @@ public record SampleRequest(String key, String body, String secret, boolean corr
     @Override
     public Result read(Response reply) {
       return switch (reply.status()) {
-        case 201 -> new Found(reply);
+        case 201, 402 -> new Found(reply);
         case 404 -> new Absent();
         default -> new Inconclusive("status " + reply.status());
       };

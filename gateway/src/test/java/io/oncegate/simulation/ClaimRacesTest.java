@@ -214,6 +214,14 @@ class ClaimRacesTest {
   }
 
   @Test
+  void aServerErrorThatTheStoreMissedIsStillMarkedUnknown() {
+    scene.script(Fate.FAILS_AFTER_ACTING);
+    scene.a.store.script.addAll(List.of(new Trip(1, 1), new Trip(NEVER, 0)));
+
+    assertThat(scene.send(scene.a, 1_000).text()).isEqualTo("500 unknown");
+  }
+
+  @Test
   void aReleaseKeepsTheGenerationOfACorrectedRequest() {
     scene.script(Fate.ANSWERED, Fate.THROTTLED);
     assertThat(

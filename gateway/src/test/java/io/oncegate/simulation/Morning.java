@@ -123,6 +123,10 @@ final class Morning {
   }
 
   private boolean hear(String key, Answer answer) {
+    KeyRecord record = store.get(SampleRequest.of(key, "").subject().id());
+    if (record != null && record.state() instanceof State.Completed done && done.correctable()) {
+      assertThat(provider.receipts(key)).as("effects of %s, recorded as refused", key).isEmpty();
+    }
     if (answer instanceof Answer.Relay relay && relay.response().isSuccess()) {
       assertThat(provider.receipts(key))
           .as("the one receipt of %s", key)

@@ -14,9 +14,12 @@ import io.oncegate.core.Step;
 import io.oncegate.simulation.Scene.Heard;
 import io.oncegate.simulation.SimulatedProvider.Course;
 import io.oncegate.simulation.SimulatedProvider.Fate;
+import io.oncegate.simulation.SimulatedStore.Trip;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The races around resends and lookups, each played in the one order that is dangerous. */
 class RecoveryRacesTest {
@@ -62,6 +65,20 @@ class RecoveryRacesTest {
         .isEqualTo("402 unknown");
 
     assertThat(bank.send(bank.a, 500).text()).isEqualTo("422 key_reused");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"THROTTLED, 429", "FAILS_BEFORE_ACTING, 503", "ANSWERED, 402"})
+  void aResponseThatProvesNothingSaysSoEvenWhenTheStoreFails(Fate fate, int status) {
+    bank.provider.script.addAll(List.of(Course.of(Fate.REQUEST_LOST), new Course(fate, 1, 5, 200)));
+    Heard heard = bank.send(bank.a, SampleRequest.of("bill", SimulatedProvider.DECLINED), 0);
+    while (bank.provider.calls.size() < 2) {
+      bank.timeline.run(1);
+    }
+    bank.store.trips = () -> new Trip(SimulatedStore.NEVER, 0);
+    bank.timeline.run(1_000);
+
+    assertThat(heard.text()).isEqualTo(status + " unknown");
   }
 
   @Test

@@ -46,6 +46,7 @@ final class SimulatedProvider {
   final List<Request> calls = new ArrayList<>();
   Supplier<Course> courses = () -> Course.of(Fate.ANSWERED);
   long searchLagMillis;
+  boolean searchShowsDeclines;
 
   private final Timeline timeline;
   private final long windowMillis;
@@ -121,7 +122,10 @@ final class SimulatedProvider {
         .filter(effect -> effect.key().equals(key) && effect.searchableAt() <= timeline.now())
         .map(Effect::receipt)
         .findFirst()
-        .orElse(SampleRequest.response(404, "none"));
+        .orElse(
+            searchShowsDeclines
+                ? SampleRequest.response(402, DECLINED)
+                : SampleRequest.response(404, "none"));
   }
 
   private Response deduplicate(Request request) {

@@ -20,6 +20,7 @@ class SimulationTest {
     return Stream.of(
         Named.of("hold", SampleRequest.policy(OnUnknown.HOLD)),
         Named.of("resend", SampleRequest.policy(OnUnknown.RESEND)),
+        Named.of("resend, with declines replayed", SampleRequest.replayingDeclines()),
         Named.of("lookup", SampleRequest.policy(OnUnknown.LOOKUP)),
         Named.of(
             "lookup before the first send",

@@ -1,0 +1,81 @@
+package io.oncegate.simulation;
+
+import static io.oncegate.core.SampleRequest.LEASE;
+import static io.oncegate.core.SampleRequest.SETTLE;
+import static io.oncegate.simulation.SimulatedStore.NEVER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.oncegate.core.OnUnknown;
+import io.oncegate.core.SampleRequest;
+import io.oncegate.core.State;
+import io.oncegate.simulation.Scene.Heard;
+import io.oncegate.simulation.SimulatedProvider.Course;
+import io.oncegate.simulation.SimulatedProvider.Fate;
+import io.oncegate.simulation.SimulatedStore.Trip;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A refusal that is written late must not pass for the answer to a request sent since. */
+class RefusalRacesTest {
+  private static final SampleRequest BAD_CARD =
+      SampleRequest.of("bill", SimulatedProvider.DECLINED);
+
+  private final Scene bank = new Scene(SampleRequest.replayingDeclines(), 0);
+  private final Scene courier = new Scene(OnUnknown.LOOKUP);
+
+  @Test
+  void aDeclineThatIsWrittenAgainLeavesTheCorrectedRequestsClaimAlone() {
+    bank.a.store.script.addAll(List.of(new Trip(1, 1), new Trip(1, NEVER)));
+    Heard declined = bank.send(bank.a, BAD_CARD, 100);
+    bank.provider.script.add(new Course(Fate.ANSWERED, 1, 5, 800));
+
+    assertThat(bank.send(bank.b, 1_000).text()).isEqualTo("201 stored");
+
+    assertThat(declined.text()).isEqualTo("402 unrecorded");
+    assertThat(bank.send(bank.a, 100).text()).isEqualTo("201 replayed");
+    assertThat(bank.provider.calls).hasSize(2);
+  }
+
+  @Test
+  void aWokenOwnersDeclineLeavesTheCorrectedRequestListed() {
+    bank.send(bank.a, BAD_CARD, 5);
+    bank.a.pause(4 * LEASE);
+    bank.timeline.run(LEASE + 100);
+    assertThat(bank.send(bank.b, BAD_CARD, 100).text()).isEqualTo("402 recovered");
+    bank.send(bank.b, 5);
+    bank.b.kill();
+
+    bank.timeline.run(4 * LEASE);
+
+    assertThat(bank.effects()).hasSize(1);
+    assertThat(bank.state()).isInstanceOf(State.Unknown.class);
+    assertThat(bank.send(bank.a, 100).text()).isEqualTo("201 recovered");
+  }
+
+  @Test
+  void aDeclineThatALookupFindsSettlesTheAttemptItAskedAbout() {
+    courier.provider.searchShowsDeclines = true;
+    courier.script(Fate.ANSWER_LOST);
+
+    assertThat(courier.send(courier.a, BAD_CARD, 100).text()).isEqualTo("402 recovered");
+    assertThat(courier.send(courier.b, 100).text()).isEqualTo("201 stored");
+  }
+
+  @Test
+  void aDeclineThatAWokenLookupFoundLeavesALaterAttemptListed() {
+    courier.provider.searchShowsDeclines = true;
+    courier.provider.script.addAll(
+        List.of(Course.of(Fate.ANSWER_LOST), new Course(Fate.ANSWERED, 1, 5, 500)));
+    courier.send(courier.a, BAD_CARD, 100);
+    courier.a.pause(SETTLE + 3 * LEASE);
+    courier.timeline.run(SETTLE);
+    assertThat(courier.release()).isTrue();
+    courier.script(Fate.FAILS_AFTER_ACTING);
+    assertThat(courier.send(courier.b, 100).text()).isEqualTo("500 unknown");
+
+    courier.timeline.run(4 * LEASE);
+
+    assertThat(courier.effects()).hasSize(1);
+    assertThat(courier.state()).isInstanceOf(State.Unknown.class);
+  }
+}
