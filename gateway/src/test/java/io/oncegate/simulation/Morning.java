@@ -12,6 +12,7 @@ import io.oncegate.core.Policy;
 import io.oncegate.core.Response;
 import io.oncegate.core.SampleRequest;
 import io.oncegate.core.State;
+import io.oncegate.core.Step;
 import io.oncegate.exchange.Call;
 import io.oncegate.simulation.SimulatedProvider.Course;
 import io.oncegate.simulation.SimulatedProvider.Fate;
@@ -177,6 +178,14 @@ final class Morning {
     KeyRecord record = store.get(SampleRequest.of(key, "").subject().id());
     assertThat(record).as("the record of %s", key).isNotNull();
     State state = record.stateAt(timeline.now());
+    // A release keeps the provider key, under which the provider may remember a decline.
+    if (state instanceof State.Completed done && done.correctable()) {
+      assertThat(provider.receipts(key)).as("effects of %s, recorded as refused", key).isEmpty();
+      assertThat(record.history())
+          .as("why %s ended refused", key)
+          .anyMatch(step -> step.kind() == Step.Kind.OPERATOR_RELEASED);
+      return;
+    }
     if (state instanceof State.Completed done) {
       assertThat(provider.receipts(key))
           .as("the recorded answer of %s", key)

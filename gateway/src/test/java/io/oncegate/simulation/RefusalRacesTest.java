@@ -53,6 +53,20 @@ class RefusalRacesTest {
   }
 
   @Test
+  void afterAReleaseTheProviderMayRepeatItsDeclineUntilTheRequestIsCorrected() {
+    bank.send(bank.a, BAD_CARD, 5);
+    bank.a.kill();
+    bank.timeline.run(LEASE + SETTLE);
+    assertThat(bank.release()).isTrue();
+
+    assertThat(bank.send(bank.b, 100).text()).isEqualTo("402 stored");
+
+    assertThat(bank.send(bank.b, SampleRequest.of("bill", "pay again"), 100).text())
+        .isEqualTo("201 stored");
+    assertThat(bank.effects()).hasSize(1);
+  }
+
+  @Test
   void aDeclineThatALookupFindsSettlesTheAttemptItAskedAbout() {
     courier.provider.searchShowsDeclines = true;
     courier.script(Fate.ANSWER_LOST);
