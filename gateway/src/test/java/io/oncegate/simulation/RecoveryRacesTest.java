@@ -58,6 +58,18 @@ class RecoveryRacesTest {
   }
 
   @Test
+  void aStoreThatFailsBeforeTheResendDoesNotMakeTheRequestLookUnsent() {
+    bank.script(Fate.ANSWER_LOST);
+    Heard heard = bank.send(bank.a, 20);
+    assertThat(bank.state()).isInstanceOf(State.Unknown.class);
+    bank.store.trips = () -> new Trip(SimulatedStore.NEVER, 0);
+    bank.timeline.run(1_000);
+
+    assertThat(heard.text()).isEqualTo("504 outcome_unknown");
+    assertThat(bank.effects()).hasSize(1);
+  }
+
+  @Test
   void onlyASuccessCompletesARecordThatIsInDoubt() {
     bank.script(Fate.REQUEST_LOST);
 
@@ -71,10 +83,8 @@ class RecoveryRacesTest {
   @CsvSource({"THROTTLED, 429", "FAILS_BEFORE_ACTING, 503", "ANSWERED, 402"})
   void aResponseThatProvesNothingSaysSoEvenWhenTheStoreFails(Fate fate, int status) {
     bank.provider.script.addAll(List.of(Course.of(Fate.REQUEST_LOST), new Course(fate, 1, 5, 200)));
-    Heard heard = bank.send(bank.a, SampleRequest.of("bill", SimulatedProvider.DECLINED), 0);
-    while (bank.provider.calls.size() < 2) {
-      bank.timeline.run(1);
-    }
+    Heard heard = bank.send(bank.a, SampleRequest.of("bill", SimulatedProvider.DECLINED), 200);
+    assertThat(bank.provider.calls).hasSize(2);
     bank.store.trips = () -> new Trip(SimulatedStore.NEVER, 0);
     bank.timeline.run(1_000);
 
