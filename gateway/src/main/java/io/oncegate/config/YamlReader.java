@@ -1,7 +1,6 @@
 package io.oncegate.config;
 
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +45,7 @@ final class YamlReader {
   Setting read(InputStream yaml) throws ConfigException {
     Setting root = new Setting(fileName + ":1", "", new Setting.Blank());
     try {
-      for (Node node : new Compose(YAML).composeAllFromInputStream(yaml)) {
+      for (Node node : new Compose(YAML).composeAllFromString(YamlText.read(yaml, fileName))) {
         Setting document = convert(node, place(node.getStartMark()), "", 0);
         if (root.isSet() && document.isSet()) {
           throw document.error(
@@ -63,9 +62,7 @@ final class YamlReader {
               "%s: holds the control character U+%04X; save it as plain UTF-8 text",
               fileName, e.getCodePoint()));
     } catch (YamlEngineException e) {
-      boolean encoding = e.getCause() instanceof CharacterCodingException;
-      throw new ConfigException(
-          fileName + ": " + (encoding ? "is not UTF-8 text; save it as UTF-8" : e.getMessage()));
+      throw new ConfigException(fileName + ": " + e.getMessage());
     }
   }
 

@@ -117,6 +117,21 @@ class YamlFormsTest {
   }
 
   @Test
+  void aSpaceThatOnlyLooksLikeOneIsNamedUnlessItIsQuotedOrInAComment() throws Exception {
+    assertThat(error(BANK + "listen:\u00a08080\nadmin: {}"))
+        .startsWith("gate.yaml:2: found U+00A0 (NO-BREAK SPACE); type an ordinary space");
+    assertThat(error("upstreams:\n\u3000bank: {}")).startsWith("gate.yaml:2: found U+3000");
+
+    assertThat(Configs.load(BANK + "store: {path: \"a\u00a0b\"} # c\u00a0d").upstreams())
+        .hasSize(1);
+  }
+
+  @Test
+  void aFileHasALimit() {
+    assertThat(error(BANK + "#".repeat(3 << 20))).isEqualTo("gate.yaml: is larger than 3 MiB");
+  }
+
+  @Test
   void malformedYamlIsRefusedAtItsLine() {
     assertThat(error("")).startsWith("gate.yaml:1: upstreams: at least one is required");
     assertThat(error("just text")).startsWith("gate.yaml:1: expected a map");
