@@ -22,7 +22,12 @@ final class Cluster {
     shards.stream().flatMap(List::stream).skip(1).forEach(node -> node.command(meet));
     for (List<RedisNode> shard : shards) {
       String id = shard.get(0).ask("CLUSTER MYID").lines().toList().get(1);
-      shard.get(1).command("CLUSTER REPLICATE " + id);
+      RedisNode replica = shard.get(1);
+      // Redis 8 may never take over from a primary whose slots it did not know when it was
+      // attached.
+      replica.process.await(
+          "learn the slots", () -> replica.ask("CLUSTER INFO").contains("cluster_state:ok"));
+      replica.command("CLUSTER REPLICATE " + id);
     }
   }
 

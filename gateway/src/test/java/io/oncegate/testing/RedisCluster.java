@@ -44,6 +44,8 @@ public final class RedisCluster implements AutoCloseable {
   /** Returns once the replica is in step and every node knows whose it is. */
   public RedisServer addReplicaOf(RedisServer primary) {
     RedisServer replica = join();
+    // Redis 8 never learns its primary's slots, and so never takes over, if it is attached sooner.
+    await().until(() -> replica.cli("CLUSTER", "INFO").contains("cluster_state:ok"));
     String primaryId = id(primary);
     await().until(() -> replica.cli("CLUSTER", "REPLICATE", primaryId).equals("OK"));
     await().until(() -> replica.cli("INFO", "replication").contains("master_link_status:up"));
