@@ -124,10 +124,7 @@ final class Morning {
   }
 
   private boolean hear(String key, Answer answer) {
-    KeyRecord record = store.get(SampleRequest.of(key, "").subject().id());
-    if (record != null && record.state() instanceof State.Completed done && done.correctable()) {
-      assertThat(provider.receipts(key)).as("effects of %s, recorded as refused", key).isEmpty();
-    }
+    checkRefusalHidesNoEffect(key);
     if (answer instanceof Answer.Relay relay && relay.response().isSuccess()) {
       assertThat(provider.receipts(key))
           .as("the one receipt of %s", key)
@@ -156,7 +153,7 @@ final class Morning {
 
   /** An operator who reads the provider's ledger correctly, but at any moment and in a hurry. */
   private void operate(String key) {
-    KeyRecord record = store.get(SampleRequest.of(key, "").subject().id());
+    KeyRecord record = recordOf(key);
     if (record == null) {
       return;
     }
@@ -175,12 +172,13 @@ final class Morning {
 
   private void checkBooks(String key) {
     assertThat(provider.receipts(key)).as("effects of %s", key).hasSizeLessThan(2);
-    KeyRecord record = store.get(SampleRequest.of(key, "").subject().id());
+    KeyRecord record = recordOf(key);
     assertThat(record).as("the record of %s", key).isNotNull();
     State state = record.stateAt(timeline.now());
     // A release keeps the provider key, under which the provider may remember a decline.
     if (state instanceof State.Completed done && done.correctable()) {
-      assertThat(provider.receipts(key)).as("effects of %s, recorded as refused", key).isEmpty();
+      checkRefusalHidesNoEffect(key);
+      assertThat(policy.providerWindowMillis()).as("how long a decline is remembered").isPositive();
       assertThat(record.history())
           .as("why %s ended refused", key)
           .anyMatch(step -> step.kind() == Step.Kind.OPERATOR_RELEASED);
@@ -199,6 +197,17 @@ final class Morning {
     // A refusal met by a resend proves nothing about the first attempt, so that needs an operator.
     boolean needsOperator = policy.onUnknown() == OnUnknown.HOLD || declinedAtFirst.contains(key);
     assertThat(needsOperator).as("%s was left unsettled: %s", key, record.history()).isTrue();
+  }
+
+  private void checkRefusalHidesNoEffect(String key) {
+    KeyRecord record = recordOf(key);
+    if (record != null && record.state() instanceof State.Completed done && done.correctable()) {
+      assertThat(provider.receipts(key)).as("effects of %s, recorded as refused", key).isEmpty();
+    }
+  }
+
+  private KeyRecord recordOf(String key) {
+    return store.get(SampleRequest.of(key, "").subject().id());
   }
 
   private Node anyNode() {
