@@ -118,7 +118,7 @@ final class ProviderConnection extends ChannelInboundHandlerAdapter {
     return channel.isActive() && nowNanos - idleUntilNanos < 0;
   }
 
-  /** Closes without a word to the listener. What has not left of its request never will. */
+  /** Closes without a word to the listener. Before a whole response, it drops what is unsent. */
   void close() {
     boolean abandoned = listener != null;
     listener = null;
