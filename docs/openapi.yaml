@@ -281,7 +281,7 @@ components:
         event:
           enum:
             [claimed, answered, not_sent, lost, lease_expired, resent, retried, corrected,
-             lookup_found, lookup_absent, lookup_inconclusive, operator_resolved, operator_released]
+             lookup_found, lookup_absent, lookup_inconclusive, operator_resolved, operator_released, other]
         status: {type: [integer, "null"]}
         actor: {type: [string, "null"]}
         note: {type: [string, "null"], description: An operator's reason or a failure's cause.}

@@ -46,7 +46,7 @@ final class Stats {
     }
     json.putObject("store")
         .put("description", parts.backend().description())
-        .put("usable", parts.backend().usable());
+        .put("usable", parts.backend().status().canClaim());
     return Json.ok(json.put("demo", !parts.demo().isEmpty()));
   }
 

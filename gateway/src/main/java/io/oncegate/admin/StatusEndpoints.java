@@ -26,7 +26,7 @@ final class StatusEndpoints {
       return AdminProblem.DRAINING.response("The gateway is shutting down.");
     }
     // A gateway that only observes must not lose its traffic over a store that it does not use.
-    return parts.backend().usable()
+    return parts.backend().status().canClaim()
             || parts.config().get().routes().noneMatch(route -> route.mode() == Route.Mode.ENFORCE)
         ? text("text/plain", "ready\n")
         : AdminProblem.STORE_UNAVAILABLE.response("The record store cannot be used.");

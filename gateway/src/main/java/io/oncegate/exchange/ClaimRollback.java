@@ -29,7 +29,8 @@ final class ClaimRollback {
   private void onReply(StoreReply reply) {
     // Not finding the claim proves nothing until its deadline: it may still be on its way.
     if (reply instanceof StoreReply.Written
-        || (reply instanceof StoreReply.Found found && found.now() > landsUntil)) {
+        || (reply instanceof StoreReply.Found found && found.now() > landsUntil)
+        || (reply instanceof StoreReply.Unreadable unreadable && unreadable.now() > landsUntil)) {
       onDone.run();
     } else {
       context.loop.schedule(ExchangeContext.pauseMillis(tries++), this::run);

@@ -101,6 +101,8 @@ final class Exchange {
     } else if (result instanceof StepResult.Unrecorded unrecorded) {
       unrecorded.writer().retryLater();
       answer(unrecorded.answer());
+    } else if (result instanceof StepResult.Unrecordable unrecordable) {
+      finish(unrecordable.answer());
     } else if (result instanceof StepResult.Abandoned abandoned) {
       onAbandoned(abandoned);
     } else {
@@ -213,6 +215,8 @@ final class Exchange {
   private void onRead(StoreReply reply) {
     if (reply instanceof StoreReply.Found found) {
       decide(found.record());
+    } else if (reply instanceof StoreReply.Unreadable unreadable) {
+      finish(Answer.of(Problem.STORE_UNAVAILABLE, unreadable.cause()));
     } else {
       finish(Answer.of(Problem.STORE_UNAVAILABLE));
     }

@@ -1,7 +1,5 @@
 package io.oncegate.exchange;
 
-import static java.util.Objects.requireNonNull;
-
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
@@ -72,9 +70,10 @@ final class LeaseRenewer {
       return;
     }
     if (reply instanceof StoreReply.Written) {
-      current = requireNonNull(write.next());
-    } else if (reply instanceof StoreReply.Found found && found.record() != null) {
-      current = found.record();
+      current = write.record();
+    } else if (reply instanceof StoreReply.Found found
+        && found.stored() instanceof KeyRecord record) {
+      current = record;
     }
     scheduleRenewal();
   }

@@ -1,7 +1,5 @@
 package io.oncegate.exchange;
 
-import static java.util.Objects.requireNonNull;
-
 import io.oncegate.core.decision.LookupDecider;
 import io.oncegate.core.message.Outcome;
 import io.oncegate.core.message.Request;
@@ -22,7 +20,7 @@ record LookupAttempt(GuardedIo io, ProtectedRequest request, Lookup lookup) {
         lease,
         reply -> {
           if (reply instanceof StoreReply.Written written) {
-            onLeased(requireNonNull(lease.next()), written.now(), then);
+            onLeased(lease.record(), written.now(), then);
           } else {
             then.accept(new StepResult.NotWritten(reply, read));
           }

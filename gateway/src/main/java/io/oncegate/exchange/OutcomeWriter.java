@@ -4,6 +4,7 @@ import io.oncegate.core.decision.Conclusion;
 import io.oncegate.core.decision.ResultDecider;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Pointer;
 import io.oncegate.store.StoreReply;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,17 @@ final class OutcomeWriter {
     io.write(
         write,
         reply -> {
-          if (reply instanceof StoreReply.Found found) {
+          if (reply instanceof StoreReply.Written) {
+            then.accept(new StepResult.Recorded(conclusion, (KeyRecord) write.next()));
+          } else if (reply instanceof StoreReply.Found found
+              && !(found.stored() instanceof Pointer)) {
             current = found.record();
             run();
           } else if (reply instanceof StoreReply.Failed) {
             then.accept(new StepResult.Unrecorded(this, decider.unrecorded()));
           } else {
-            then.accept(new StepResult.Recorded(conclusion, write.next()));
+            // What stands there now cannot be judged, and waiting would not change it.
+            then.accept(new StepResult.Unrecordable(decider.unrecorded()));
           }
         });
   }

@@ -42,4 +42,9 @@ sealed interface StepResult {
 
   /** The store failed to take a conclusion, which the writer can try again. */
   record Unrecorded(OutcomeWriter writer, Answer answer) implements StepResult {}
+
+  /**
+   * An unreadable record or a pointer has taken the record's place, so the conclusion is given up.
+   */
+  record Unrecordable(Answer answer) implements StepResult {}
 }

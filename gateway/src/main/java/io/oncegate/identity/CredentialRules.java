@@ -3,7 +3,6 @@ package io.oncegate.identity;
 import io.oncegate.content.Digest;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
-import io.oncegate.core.record.Credentials;
 import io.oncegate.core.record.RecordId;
 import java.util.ArrayList;
 import java.util.List;

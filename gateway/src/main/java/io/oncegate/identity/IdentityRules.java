@@ -9,7 +9,6 @@ import io.oncegate.content.UnreadableContentException;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Problem;
 import io.oncegate.core.message.Request;
-import io.oncegate.core.record.Credentials;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import java.util.List;

@@ -4,7 +4,7 @@ import io.oncegate.content.RequestView;
 import io.oncegate.content.Source;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Request;
-import io.oncegate.core.record.Credentials;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.RecordKey;
 import java.util.Objects;
@@ -45,13 +45,23 @@ final class KeyedRequest implements Identity {
   }
 
   @Override
-  public Bytes fingerprint() {
-    return fingerprint;
+  public Binding binding() {
+    return Binding.ofFormat1(fingerprint, credentials.hash());
   }
 
   @Override
-  public Credentials credentials() {
-    return credentials;
+  public boolean hasFingerprintOf(Binding recorded) {
+    return fingerprint.equals(recorded.fingerprint());
+  }
+
+  @Override
+  public Bytes settings() {
+    return Bytes.EMPTY;
+  }
+
+  @Override
+  public boolean hasCredentialsOf(Binding recorded) {
+    return credentials.matches(recorded.credentials());
   }
 
   @Override

@@ -35,12 +35,12 @@ public final class ChangedKeyDetector {
       return;
     }
     RecordKey recordKey = identity.recordKey();
-    int slot = (identity.fingerprint().hashCode() + recordKey.scope().hashCode()) & (SLOTS - 1);
-    RecentRequest last =
-        table.getAndSet(slot, new RecentRequest(identity.fingerprint(), recordKey, nowNanos));
+    Bytes fingerprint = identity.binding().fingerprint();
+    int slot = (fingerprint.hashCode() + recordKey.scope().hashCode()) & (SLOTS - 1);
+    RecentRequest last = table.getAndSet(slot, new RecentRequest(fingerprint, recordKey, nowNanos));
     if (last != null
         && nowNanos - last.atNanos() < WINDOW_NANOS
-        && last.fingerprint().equals(identity.fingerprint())
+        && last.fingerprint().equals(fingerprint)
         && last.recordKey().upstream().equals(recordKey.upstream())
         && last.recordKey().scope().equals(recordKey.scope())
         && !last.recordKey().key().equals(recordKey.key())) {

@@ -4,10 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import io.oncegate.core.decision.RequestMatch;
-import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.policy.Classification;
 import io.oncegate.core.policy.Policy;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.spi.TelemetryListener.Finding;
@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class ObserveModeTracker {
   private static final int MAX_KEYS = 100_000;
 
-  private record FirstRequest(
-      Bytes fingerprint, Bytes credentials, boolean correctable, long retentionMillis) {}
+  private record FirstRequest(Binding binding, boolean correctable, long retentionMillis) {}
 
   private final Cache<RecordId, FirstRequest> seen =
       Caffeine.newBuilder()
@@ -36,18 +35,15 @@ public final class ObserveModeTracker {
   /** Remembers the request, if it is one that would have been sent. */
   public Finding see(Identity identity, Policy policy) {
     RecordId id = identity.recordKey().id();
-    FirstRequest own =
-        new FirstRequest(
-            identity.fingerprint(), identity.credentials().hash(), false, policy.retentionMillis());
+    FirstRequest own = new FirstRequest(identity.binding(), false, policy.retentionMillis());
     FirstRequest first = seen.asMap().putIfAbsent(id, own);
     if (first == null) {
       return Finding.FIRST;
     }
-    return switch (RequestMatch.of(
-        identity, first.fingerprint(), first.credentials(), first.correctable())) {
+    return switch (RequestMatch.of(identity, first.binding(), first.correctable())) {
       case SAME -> Finding.DUPLICATE;
       case CREDENTIAL_MISMATCH -> Finding.CREDENTIAL_MISMATCH;
-      case KEY_REUSED -> Finding.KEY_REUSED;
+      case KEY_REUSED, OTHER_PROVIDER -> Finding.KEY_REUSED;
       case CORRECTION -> seen.asMap().replace(id, first, own) ? Finding.FIRST : Finding.KEY_REUSED;
     };
   }
@@ -61,9 +57,7 @@ public final class ObserveModeTracker {
       seen.asMap()
           .computeIfPresent(
               id,
-              (unused, first) ->
-                  new FirstRequest(
-                      first.fingerprint(), first.credentials(), true, first.retentionMillis()));
+              (unused, first) -> new FirstRequest(first.binding(), true, first.retentionMillis()));
     }
   }
 }

@@ -40,6 +40,9 @@ final class BlockingStore {
     if (reply instanceof StoreReply.Failed failed) {
       throw new StoreUnavailableException(failed.cause());
     }
+    if (reply instanceof StoreReply.Unreadable unreadable) {
+      throw new StoreUnavailableException(unreadable.cause());
+    }
     return (StoreReply.Found) reply;
   }
 

@@ -1,5 +1,6 @@
 package io.oncegate.operator;
 
+import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.StoreReply;
@@ -54,8 +55,12 @@ final class OpenScan {
       position = entry;
       if (reply instanceof StoreReply.Failed failed) {
         matches.add(new RecordSnapshot.Unreadable(entry.id(), entry.upstream(), failed.cause()));
-      } else if (reply instanceof StoreReply.Found found && found.record() != null) {
-        RecordSnapshot.Loaded seen = new RecordSnapshot.Loaded(found.record(), found.now());
+      } else if (reply instanceof StoreReply.Unreadable unreadable) {
+        matches.add(
+            new RecordSnapshot.Unreadable(entry.id(), entry.upstream(), unreadable.cause()));
+      } else if (reply instanceof StoreReply.Found found
+          && found.stored() instanceof KeyRecord record) {
+        RecordSnapshot.Loaded seen = new RecordSnapshot.Loaded(record, found.now());
         if (filter.matches(seen)) {
           matches.add(seen);
         }

@@ -1,7 +1,5 @@
 package io.oncegate.operator;
 
-import static java.util.Objects.requireNonNull;
-
 import io.netty.channel.EventLoop;
 import io.oncegate.core.decision.OperatorDecider;
 import io.oncegate.core.decision.OperatorDecider.Allowed;
@@ -10,6 +8,7 @@ import io.oncegate.core.decision.OperatorDecider.Ruling;
 import io.oncegate.core.decision.Recovery;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.WriteContext;
@@ -82,7 +81,9 @@ public final class OperatorService {
 
   public Optional<Loaded> show(RecordId id) {
     StoreReply.Found found = store.read(id);
-    return Optional.ofNullable(found.record()).map(record -> new Loaded(record, found.now()));
+    return found.stored() instanceof KeyRecord record
+        ? Optional.of(new Loaded(record, found.now()))
+        : Optional.empty();
   }
 
   /** Hands over one page, oldest first, and returns where the next begins; null after the last. */
@@ -183,8 +184,7 @@ public final class OperatorService {
 
   private static ActionResult resultOf(Plan plan, StoreReply reply, Effect intended) {
     if (reply instanceof StoreReply.Written written) {
-      return new ActionResult(
-          intended, new Loaded(requireNonNull(plan.write().next()), written.now()), "");
+      return new ActionResult(intended, new Loaded(plan.write().record(), written.now()), "");
     }
     if (reply instanceof StoreReply.Failed failed) {
       return failed.mayHaveLanded()

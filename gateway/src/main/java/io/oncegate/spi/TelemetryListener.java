@@ -67,6 +67,9 @@ public interface TelemetryListener {
   /** {@code operation} is one of a fixed few words. */
   default void onStoreCall(String operation, boolean failed, long nanos) {}
 
+  /** A record could not be read; {@code cause} names it and the remedy. */
+  default void onUnreadable(String cause) {}
+
   default void onRecovery(String upstream, Recovery method) {}
 
   default void onBreaker(String upstream, BreakerState state) {}

@@ -1,6 +1,7 @@
 package io.oncegate.store;
 
 import io.netty.channel.EventLoop;
+import java.util.concurrent.CompletableFuture;
 
 /** An opened store, shared by the event loops. */
 public interface Backend extends AutoCloseable {
@@ -9,8 +10,14 @@ public interface Backend extends AutoCloseable {
 
   OpenIndex index();
 
-  /** Whether new keys can be claimed, as far as is known now. Never blocks. */
-  boolean usable();
+  /** Never blocks. */
+  StoreStatus status();
+
+  /**
+   * Ends a loss for every instance, so that new keys are sent again. The future, which may complete
+   * on any thread, says whether there was one; it fails with a {@link StoreException}.
+   */
+  CompletableFuture<Boolean> acceptLoss();
 
   /** Names the store for a person, without any password. */
   String description();

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Ticker;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.oncegate.spi.TelemetryListener;
+import java.util.concurrent.CompletableFuture;
 
 /** A backend as the gateway uses it: behind the replay cache, with every call timed. */
 public final class CachedBackend implements Backend {
@@ -36,8 +37,13 @@ public final class CachedBackend implements Backend {
   }
 
   @Override
-  public boolean usable() {
-    return backend.usable();
+  public StoreStatus status() {
+    return backend.status();
+  }
+
+  @Override
+  public CompletableFuture<Boolean> acceptLoss() {
+    return backend.acceptLoss();
   }
 
   @Override

@@ -60,8 +60,7 @@ final class ReplayCache {
    * millisecond that the store's time was rounded by, so a slow reply can only shorten it.
    */
   void offer(StoreReply.Found found, long askedAtNanos) {
-    KeyRecord record = found.record();
-    if (record != null
+    if (found.stored() instanceof KeyRecord record
         && record.state().isFinal()
         && record.state() instanceof State.Completed done) {
       long lifeMillis = Math.min(MAX_LIFE_MILLIS, done.expiresAt() - found.now() - 1);

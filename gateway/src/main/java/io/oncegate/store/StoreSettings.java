@@ -10,10 +10,15 @@ import java.util.List;
  * is.
  */
 public interface StoreSettings {
-  long timeoutMillis();
+  CommonSettings common();
 
-  /** AES-256 keys, of which the first writes and all read; empty for no encryption. */
-  List<Bytes> encryptionKeys();
+  default long timeoutMillis() {
+    return common().timeoutMillis();
+  }
+
+  default List<Bytes> encryptionKeys() {
+    return common().encryptionKeys();
+  }
 
   /** Which store this is, as part of a sentence. It holds no password. */
   String describe();

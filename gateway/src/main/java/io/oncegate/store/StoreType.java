@@ -5,8 +5,6 @@ import io.oncegate.config.yaml.ConfigNode;
 import io.oncegate.config.yaml.PathReader;
 import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
-import io.oncegate.core.message.Bytes;
-import java.util.List;
 
 /**
  * One kind of store, and its settings under {@code store}.
@@ -19,8 +17,7 @@ public record StoreType(String name, Section settings, Setting<?> address, Setti
    * Reads the kind's own settings from the {@code store} section. The others are the same for all.
    */
   public interface SettingsReader {
-    StoreSettings read(
-        ConfigNode store, PathReader paths, long timeoutMillis, List<Bytes> encryptionKeys)
+    StoreSettings read(ConfigNode store, PathReader paths, CommonSettings common)
         throws ConfigException;
   }
 }

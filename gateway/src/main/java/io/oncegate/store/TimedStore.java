@@ -32,6 +32,9 @@ record TimedStore(Store store, TelemetryListener telemetry) implements Store {
     return reply -> {
       telemetry.onStoreCall(
           operation, reply instanceof StoreReply.Failed, System.nanoTime() - start);
+      if (reply instanceof StoreReply.Unreadable unreadable) {
+        telemetry.onUnreadable(unreadable.cause());
+      }
       then.accept(reply);
     };
   }

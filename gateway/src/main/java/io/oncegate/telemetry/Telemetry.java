@@ -65,7 +65,8 @@ public final class Telemetry implements AutoCloseable {
 
   /** Adds the gauges that come from the store. */
   public void watch(Backend backend) {
-    factory.gauge("store_up", "1 if new keys can be claimed.", () -> backend.usable() ? 1 : 0);
+    factory.gauge(
+        "store_up", "1 if new keys can be claimed.", () -> backend.status().canClaim() ? 1 : 0);
     store = new StoreCollector(backend.index(), this::upstreams).register(registry());
   }
 

@@ -197,13 +197,7 @@ public final class AdminRig implements AutoCloseable {
     long claimedAt = System.currentTimeMillis() - Duration.ofDays(3).toMillis();
     Generation origin =
         new Generation(
-            sample.generation().fingerprint(),
-            sample.generation().credentials(),
-            0,
-            key,
-            claimedAt,
-            SETTLE_MILLIS,
-            Samples.WEEK_MILLIS);
+            sample.generation().binding(), 0, key, claimedAt, SETTLE_MILLIS, Samples.WEEK_MILLIS);
     return new KeyRecord(
         recordKey,
         sample.revision(),

@@ -7,6 +7,7 @@ import io.oncegate.store.Backend;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
+import io.oncegate.store.StoreStatus;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -81,8 +82,16 @@ public final class FaultyBackend implements Backend {
   }
 
   @Override
-  public boolean usable() {
-    return !down && real.usable();
+  public StoreStatus status() {
+    StoreStatus status = real.status();
+    return down
+        ? new StoreStatus(false, status.couldClaim(), false, status.identity(), status.loss())
+        : status;
+  }
+
+  @Override
+  public CompletableFuture<Boolean> acceptLoss() {
+    return real.acceptLoss();
   }
 
   @Override

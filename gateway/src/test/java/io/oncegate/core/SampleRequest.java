@@ -8,7 +8,7 @@ import io.oncegate.core.policy.Lookup;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.policy.ResponseRules;
-import io.oncegate.core.record.Credentials;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
@@ -81,13 +81,23 @@ public record SampleRequest(String key, String body, String secret, boolean allo
   }
 
   @Override
-  public Bytes fingerprint() {
-    return Bytes.utf8(body);
+  public Binding binding() {
+    return Binding.ofFormat1(Bytes.utf8(body), Bytes.utf8(secret));
   }
 
   @Override
-  public Credentials credentials() {
-    return new Credentials(Bytes.utf8(secret), List.of());
+  public boolean hasFingerprintOf(Binding recorded) {
+    return recorded.fingerprint().equals(Bytes.utf8(body));
+  }
+
+  @Override
+  public Bytes settings() {
+    return Bytes.EMPTY;
+  }
+
+  @Override
+  public boolean hasCredentialsOf(Binding recorded) {
+    return secret.isEmpty() || recorded.credentials().equals(Bytes.utf8(secret));
   }
 
   @Override

@@ -74,7 +74,7 @@ class FingerprintTest {
   }
 
   private Bytes print(String type, String body) {
-    return route.of(type, body).fingerprint();
+    return route.of(type, body).binding().fingerprint();
   }
 
   @Test
@@ -90,7 +90,7 @@ class FingerprintTest {
                     plain.identify("/b", body, headers),
                     plain.identify("/a?b", body, headers),
                     ignoring.identify("/a", body, headers))
-                .map(each -> Identities.keyed(each).fingerprint()))
+                .map(each -> Identities.keyed(each).binding().fingerprint()))
         .doesNotHaveDuplicates();
   }
 }

@@ -41,8 +41,8 @@ class GoldenIdentitiesTest {
     assertThat(
             Stream.of(
                     identity.recordKey().id(),
-                    identity.fingerprint().toHex(),
-                    identity.credentials().hash().toHex(),
+                    identity.binding().fingerprint().toHex(),
+                    identity.binding().credentials().toHex(),
                     identity.providerKey(0),
                     identity.providerKey(1))
                 .map(String::valueOf)

@@ -59,22 +59,25 @@ class IdentityPropertiesTest {
   @Property(seed = "2", tries = 500)
   void jsonHasOneFingerprintExactlyWhenItsTreesAreEqual(
       @ForAll("objects") Map<String, Object> one, @ForAll("objects") Map<String, Object> other) {
-    Bytes print = PLAIN.of(JSON, write(one, false)).fingerprint();
+    Bytes print = PLAIN.of(JSON, write(one, false)).binding().fingerprint();
 
-    assertThat(PLAIN.of(JSON, write(new TreeMap<>(one).descendingMap(), true)).fingerprint())
+    assertThat(
+            PLAIN.of(JSON, write(new TreeMap<>(one).descendingMap(), true)).binding().fingerprint())
         .isEqualTo(print);
-    assertThat(PLAIN.of(JSON, write(other, false)).fingerprint().equals(print))
+    assertThat(PLAIN.of(JSON, write(other, false)).binding().fingerprint().equals(print))
         .isEqualTo(one.equals(other));
   }
 
   @Property(seed = "6", tries = 2_000)
   void aNumberCountsByItsValueHoweverItIsWritten(@ForAll long digits, @ForAll byte scale) {
     BigDecimal number = BigDecimal.valueOf(digits, scale / 4);
-    Bytes print = PLAIN.of(JSON, number.toPlainString()).fingerprint();
+    Bytes print = PLAIN.of(JSON, number.toPlainString()).binding().fingerprint();
 
-    assertThat(PLAIN.of(JSON, digits + "E" + -number.scale()).fingerprint()).isEqualTo(print);
-    assertThat(PLAIN.of(JSON, number.setScale(40).toPlainString()).fingerprint()).isEqualTo(print);
-    assertThat(PLAIN.of(JSON, number.add(number.ulp()).toPlainString()).fingerprint())
+    assertThat(PLAIN.of(JSON, digits + "E" + -number.scale()).binding().fingerprint())
+        .isEqualTo(print);
+    assertThat(PLAIN.of(JSON, number.setScale(40).toPlainString()).binding().fingerprint())
+        .isEqualTo(print);
+    assertThat(PLAIN.of(JSON, number.add(number.ulp()).toPlainString()).binding().fingerprint())
         .isNotEqualTo(print);
   }
 

@@ -4,6 +4,7 @@ import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.State;
+import io.oncegate.core.record.Stored;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
 import java.util.ArrayDeque;
@@ -25,31 +26,37 @@ final class SimulatedStore {
 
   Supplier<Trip> trips = () -> new Trip(1, 1);
   private final Timeline timeline;
-  private final Map<RecordId, KeyRecord> records = new HashMap<>();
+  private final Map<RecordId, Stored> records = new HashMap<>();
 
   SimulatedStore(Timeline timeline) {
     this.timeline = timeline;
   }
 
   KeyRecord get(RecordId id) {
-    KeyRecord record = records.get(id);
-    return record != null
-            && record.state().kind().index() == State.Index.EXPIRY
-            && record.state().dueAt() <= timeline.now()
+    return stored(id) instanceof KeyRecord record ? record : null;
+  }
+
+  Stored stored(RecordId id) {
+    Stored stored = records.get(id);
+    return stored != null
+            && stored.index() == State.Index.EXPIRY
+            && stored.dueAt() <= timeline.now()
         ? null
-        : record;
+        : stored;
   }
 
   StoreReply apply(ConditionalWrite write) {
-    KeyRecord current = get(write.id());
+    Stored current = stored(write.id());
     if (write.expected() != (current == null ? ConditionalWrite.ABSENT : current.revision())) {
       return new StoreReply.Found(current, timeline.now());
     }
     if (timeline.now() > write.notAfter()) {
       return new StoreReply.Late(timeline.now());
     }
-    if (current != null && current.state() instanceof State.Completed done && !done.correctable()) {
-      throw new AssertionError("a completed record was overwritten: " + current.history());
+    if (current instanceof KeyRecord record
+        && record.state() instanceof State.Completed done
+        && !done.correctable()) {
+      throw new AssertionError("a completed record was overwritten: " + record.history());
     }
     records.compute(write.id(), (id, old) -> write.next());
     return new StoreReply.Written(timeline.now());
@@ -82,7 +89,7 @@ final class SimulatedStore {
 
     @Override
     public void read(RecordId id, Consumer<StoreReply> then) {
-      call(() -> new StoreReply.Found(get(id), timeline.now()), then);
+      call(() -> new StoreReply.Found(stored(id), timeline.now()), then);
     }
 
     @Override

@@ -31,7 +31,10 @@ class CachedContractTest extends StoreContract {
             calls.add(failed ? operation + " failed" : operation);
           }
         };
-    return Backends.open(new SqliteSettings(directory, 30_000, keys), loops, events);
+    return Backends.open(
+        new SqliteSettings(directory, new CommonSettings(30_000, keys, false, null)),
+        loops,
+        events);
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.oncegate.store;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
@@ -40,8 +41,7 @@ public final class Samples {
     long claimedAt = 1_800_000_000_000L;
     Generation generation =
         new Generation(
-            Bytes.utf8("sixteen bytes..."),
-            Bytes.utf8("8 bytes."),
+            Binding.ofFormat1(Bytes.utf8("sixteen bytes..."), Bytes.utf8("8 bytes.")),
             0,
             recordKey.key(),
             claimedAt,

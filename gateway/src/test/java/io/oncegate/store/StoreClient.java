@@ -50,6 +50,12 @@ public record StoreClient(Store store, OpenIndex index, EventLoop loop) {
     return ((StoreReply.Found) reply).record();
   }
 
+  public static void assertDamaged(StoreReply reply) {
+    assertThat(reply)
+        .isInstanceOfSatisfying(
+            StoreReply.Unreadable.class, unreadable -> assertThat(unreadable.damaged()).isTrue());
+  }
+
   private CompletableFuture<StoreReply> call(Consumer<Consumer<StoreReply>> call) {
     CompletableFuture<StoreReply> result = new CompletableFuture<>();
     loop.execute(

@@ -19,6 +19,9 @@ import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Note;
+import io.oncegate.core.record.Pointer;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.State;
 import io.oncegate.http.Transport;
@@ -81,7 +84,7 @@ public abstract class StoreContract {
 
   private void connect(List<Bytes> encryptionKeys) throws Exception {
     backend = open(loops, encryptionKeys);
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
     client = StoreClient.of(backend, loops.next());
     otherClient = StoreClient.of(backend, loops.next());
   }
@@ -322,6 +325,31 @@ public abstract class StoreContract {
   }
 
   @Test
+  protected void pointersAndNotesAreKeptUnlistedUntilTheyAreDue() {
+    RecordId id = recordKey(bank).id();
+    Pointer pointer =
+        new Pointer(
+            id, 5, recordKey(bank).id(), Bytes.utf8("settings"), now + WEEK_MILLIS, Bytes.EMPTY);
+    Note note = new Note(recordKey(bank).id(), 6, Bytes.utf8("value"), now + WEEK_MILLIS);
+    assertThat(
+            client.write(
+                new ConditionalWrite(id, ConditionalWrite.ABSENT, pointer, now + WEEK_MILLIS)))
+        .isInstanceOf(StoreReply.Written.class);
+    client.write(
+        new ConditionalWrite(note.id(), ConditionalWrite.ABSENT, note, ConditionalWrite.ANY_TIME));
+
+    KeyRecord retry = inFlight(new RecordKey(id, bank, List.of(), "key"), now);
+    assertThat(((StoreReply.Found) client.write(claim(retry))).stored()).isEqualTo(pointer);
+    assertThat(((StoreReply.Found) client.read(note.id())).stored()).isEqualTo(note);
+    assertThat(listed(bank)).isEmpty();
+
+    client.write(
+        new ConditionalWrite(
+            note.id(), 6, new Note(note.id(), 7, note.value(), 1), ConditionalWrite.ANY_TIME));
+    assertThat(client.get(note.id())).isNull();
+  }
+
+  @Test
   protected void aRecordWhoseKeyIsMissingIsListedAndNeverTakenForAbsent() throws Exception {
     reopen(Samples.key(1));
     KeyRecord unknown = client.put(unknown(recordKey(bank), now));
@@ -334,10 +362,10 @@ public abstract class StoreContract {
             reply ->
                 assertThat(reply)
                     .isInstanceOfSatisfying(
-                        StoreReply.Failed.class,
-                        failed -> {
-                          assertThat(failed.cause()).contains("store.encryption_keys");
-                          assertThat(failed.mayHaveLanded()).isFalse();
+                        StoreReply.Unreadable.class,
+                        unreadable -> {
+                          assertThat(unreadable.cause()).contains("store.encryption_keys");
+                          assertThat(unreadable.damaged()).isFalse();
                         }));
     assertThat(listed(bank)).hasSize(1);
 

@@ -8,6 +8,7 @@ import io.oncegate.config.yaml.Setting;
 import io.oncegate.config.yaml.ValueType;
 import io.oncegate.config.yaml.Warnings;
 import io.oncegate.core.message.Bytes;
+import io.oncegate.store.CommonSettings;
 import io.oncegate.store.StoreSettings;
 import io.oncegate.store.StoreType;
 import java.util.ArrayList;
@@ -27,6 +28,18 @@ record StoreReader(List<StoreType> types) {
           ValueType.NODES.readBy(StoreReader::encryptionKeys),
           "AES-256 keys in base64. The first writes, and all read.");
 
+  private static final Setting<Boolean> ALLOW_LOSS =
+      SHARED.add(
+          "allow_loss",
+          ValueType.SWITCH,
+          false,
+          "Accepts a store that may lose records, and only reports a loss. For trials, and for services that are durable in their own way.");
+  private static final Setting<String> ID =
+      SHARED.add(
+          "id",
+          ValueType.TEXT.readBy(StoreReader::id),
+          "The id that the store must have, for a gateway without a state folder.");
+
   Section settings() {
     Section all = new Section();
     types.forEach(type -> all.include(type.settings()));
@@ -34,8 +47,12 @@ record StoreReader(List<StoreType> types) {
   }
 
   StoreSettings read(ConfigNode store, PathReader paths, Warnings warnings) throws ConfigException {
-    long timeoutMillis = TIMEOUT.read(store);
-    List<Bytes> keys = ENCRYPTION_KEYS.read(store);
+    CommonSettings common =
+        new CommonSettings(
+            TIMEOUT.read(store),
+            ENCRYPTION_KEYS.read(store),
+            ALLOW_LOSS.read(store),
+            ID.readOrNull(store));
     StoreType chosen =
         types.stream()
             .filter(type -> type.address().isSet(store))
@@ -59,7 +76,16 @@ record StoreReader(List<StoreType> types) {
             "is not used, because store." + chosen.address().name() + " is set");
       }
     }
-    return chosen.reader().read(store, paths, timeoutMillis, keys);
+    return chosen.reader().read(store, paths, common);
+  }
+
+  private static String id(ConfigNode node) throws ConfigException {
+    String id = node.text().strip();
+    if (!id.matches("[A-Za-z0-9_.-]{1,64}")) {
+      throw node.error(
+          "must be 1 to 64 letters, digits, '-', '_' and '.'; `oncegate store status` prints it");
+    }
+    return id;
   }
 
   /** Keys after the first may be empty, so that "${OLD_KEY:-}" can stay between rotations. */

@@ -87,7 +87,7 @@ public final class OutcomeDecider implements ResultDecider {
     }
     // Deciding again replays the answer that has been recorded for this request in the meantime.
     if (current.state() instanceof State.Completed
-        && identity.fingerprint().equals(current.generation().fingerprint())) {
+        && identity.hasFingerprintOf(current.generation().binding())) {
       return Conclusion.DECIDE_AGAIN;
     }
     return Conclusion.respond(

@@ -25,6 +25,9 @@ public record RequestDecider(
   /** How often one caller's request may be sent. The caller's next retry counts from zero. */
   public static final int MAX_SENDS = 4;
 
+  private static final String OTHER_PROVIDER =
+      "It was first used under another url. If that was the same provider and account, list the old url under formerly; if not, give this upstream a new name.";
+
   public Decision decide(@Nullable KeyRecord record) {
     if (record == null) {
       return send(Claim.Reason.FIRST, null, generation(0, at.now()), null);
@@ -38,6 +41,7 @@ public record RequestDecider(
     return switch (RequestMatch.of(identity, record)) {
       case CREDENTIAL_MISMATCH -> respond(Answer.of(Problem.CREDENTIAL_MISMATCH));
       case KEY_REUSED -> respond(Answer.of(Problem.KEY_REUSED));
+      case OTHER_PROVIDER -> respond(Answer.of(Problem.KEY_REUSED, OTHER_PROVIDER));
       case CORRECTION ->
           send(Claim.Reason.CORRECTION, record, generation(current.number() + 1, at.now()), null);
       case SAME -> decideByState(record, state);
@@ -166,6 +170,7 @@ public record RequestDecider(
       record = record.withEntry(HistoryEntry.of(HistoryEntry.Type.LOOKUP_ABSENT, at.now()));
     }
     return record
+        .withRecordKey(identity.recordKey())
         .withRevision(at.revision())
         .withGeneration(generation)
         .withState(state)
@@ -174,8 +179,7 @@ public record RequestDecider(
 
   private Generation generation(int number, long firstClaimAt) {
     return new Generation(
-        identity.fingerprint(),
-        identity.credentials().hash(),
+        identity.binding(),
         number,
         identity.providerKey(number),
         firstClaimAt,

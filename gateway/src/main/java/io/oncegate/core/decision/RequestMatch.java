@@ -1,6 +1,6 @@
 package io.oncegate.core.decision;
 
-import io.oncegate.core.message.Bytes;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.State;
@@ -11,18 +11,22 @@ public enum RequestMatch {
   /** Another request, which may take the key over because the provider refused the first. */
   CORRECTION,
   KEY_REUSED,
-  CREDENTIAL_MISMATCH;
+  CREDENTIAL_MISMATCH,
+  /** The record was made under another {@code url}, so its answer may be a sandbox's. */
+  OTHER_PROVIDER;
 
   /**
    * {@code correctable} says whether the first request ended in a refusal that may be corrected.
    */
-  public static RequestMatch of(
-      Identity request, Bytes fingerprint, Bytes credentials, boolean correctable) {
+  public static RequestMatch of(Identity request, Binding recorded, boolean correctable) {
+    if (recorded.url().size() > 0 && !recorded.url().equals(request.binding().url())) {
+      return OTHER_PROVIDER;
+    }
     // Before the fingerprint, so that another caller cannot learn what the request was by guessing.
-    if (!request.credentials().matches(credentials)) {
+    if (recorded.credentials().size() > 0 && !request.hasCredentialsOf(recorded)) {
       return CREDENTIAL_MISMATCH;
     }
-    if (request.fingerprint().equals(fingerprint)) {
+    if (recorded.fingerprint().size() == 0 || request.hasFingerprintOf(recorded)) {
       return SAME;
     }
     return correctable && request.allowsCorrection() ? CORRECTION : KEY_REUSED;
@@ -31,8 +35,7 @@ public enum RequestMatch {
   static RequestMatch of(Identity request, KeyRecord record) {
     return of(
         request,
-        record.generation().fingerprint(),
-        record.generation().credentials(),
+        record.generation().binding(),
         record.state() instanceof State.Completed done && done.correctable());
   }
 }

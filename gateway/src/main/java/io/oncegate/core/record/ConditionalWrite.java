@@ -1,5 +1,7 @@
 package io.oncegate.core.record;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,24 +10,42 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expected the revision that the stored record must have, or {@link #ABSENT}
  * @param next what to store, or null to delete
- * @param notAfter for a claim, the store time after which it must not land; else {@link #ANY_TIME}
+ * @param notAfter for a claim or a pointer, the store time after which it must not land; else
+ *     {@link #ANY_TIME}
  */
-public record ConditionalWrite(
-    RecordId id, long expected, @Nullable KeyRecord next, long notAfter) {
+public record ConditionalWrite(RecordId id, long expected, @Nullable Stored next, long notAfter) {
   public static final long ABSENT = 0;
   public static final long ANY_TIME = Long.MAX_VALUE;
 
-  public static long revisionOf(@Nullable KeyRecord record) {
-    return record == null ? ABSENT : record.revision();
+  public static long revisionOf(@Nullable Stored read) {
+    return read == null ? ABSENT : read.revision();
   }
 
   public static ConditionalWrite delete(KeyRecord read) {
     return new ConditionalWrite(read.id(), read.revision(), null, ANY_TIME);
   }
 
-  /** Whether this write permits a send. A full store refuses those, and only those. */
+  /** What is stored, for a write that is known to store a record. */
+  public KeyRecord record() {
+    return (KeyRecord) requireNonNull(next);
+  }
+
+  /**
+   * Whether a send rests on this write: a claim, or a pointer that goes before one. A full store
+   * refuses those, and only those.
+   */
   public boolean isClaim() {
     return notAfter != ANY_TIME;
+  }
+
+  /**
+   * Whether this claim permits only a send that the provider deduplicates, which is safe whatever
+   * the store has lost.
+   */
+  public boolean isResend() {
+    return next instanceof KeyRecord record
+        && record.state() instanceof State.InFlight claim
+        && claim.earlier() != null;
   }
 
   /**
@@ -34,6 +54,6 @@ public record ConditionalWrite(
    * the record open, so nobody takes the key for new.
    */
   public boolean mustBeDurable() {
-    return isClaim() || (next != null && next.state().kind().mustBeDurable());
+    return isClaim() || (next != null && next.mustBeDurable());
   }
 }

@@ -7,24 +7,33 @@ import org.jspecify.annotations.Nullable;
  * What a record keeps of the request that claimed it. A correction of a refusal starts the next
  * generation; a release does not.
  *
- * @param credentials see {@link Credentials#hash}
  * @param number how many refusals were corrected before this request
  * @param providerKey the key by which the provider knows this generation; null if it gets none
  * @param firstClaimAt when this generation was first claimed, which opens the provider's window
  * @param settleMillis the route's setting; an operator's action has no request to find it by
  * @param retentionMillis likewise
+ * @param unknownFields what a later release wrote about this request
  */
 public record Generation(
-    Bytes fingerprint,
-    Bytes credentials,
+    Binding binding,
     int number,
     @Nullable String providerKey,
     long firstClaimAt,
     long settleMillis,
-    long retentionMillis) {
+    long retentionMillis,
+    Bytes unknownFields) {
+  public Generation(
+      Binding binding,
+      int number,
+      @Nullable String providerKey,
+      long firstClaimAt,
+      long settleMillis,
+      long retentionMillis) {
+    this(binding, number, providerKey, firstClaimAt, settleMillis, retentionMillis, Bytes.EMPTY);
+  }
 
   public Generation withDurations(long settle, long retention) {
     return new Generation(
-        fingerprint, credentials, number, providerKey, firstClaimAt, settle, retention);
+        binding, number, providerKey, firstClaimAt, settle, retention, unknownFields);
   }
 }

@@ -1,14 +1,18 @@
 package io.oncegate.core.record;
 
+import io.oncegate.core.message.Bytes;
+
 /**
  * One line of a record's history.
  *
  * @param status the HTTP status involved, or 0
  * @param actor the operator, or empty
  * @param note an operator's reason or the cause of a failure, or empty
+ * @param unknownFields what a later release wrote, such as a type that this one does not know
  */
-public record HistoryEntry(Type type, long at, int status, String actor, String note) {
-  /** What happened. Records store the ordinal: add at the end only. */
+public record HistoryEntry(
+    Type type, long at, int status, String actor, String note, Bytes unknownFields) {
+  /** What happened. Records store the ordinal: add just before {@link #OTHER}. */
   public enum Type {
     CLAIMED,
     ANSWERED,
@@ -22,7 +26,13 @@ public record HistoryEntry(Type type, long at, int status, String actor, String 
     LOOKUP_ABSENT,
     LOOKUP_INCONCLUSIVE,
     OPERATOR_RESOLVED,
-    OPERATOR_RELEASED
+    OPERATOR_RELEASED,
+    /** Something that only a later release knows. */
+    OTHER
+  }
+
+  public HistoryEntry(Type type, long at, int status, String actor, String note) {
+    this(type, at, status, actor, note, Bytes.EMPTY);
   }
 
   public static HistoryEntry of(Type type, long at) {

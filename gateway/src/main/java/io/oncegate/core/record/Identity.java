@@ -8,10 +8,22 @@ import org.jspecify.annotations.Nullable;
 public interface Identity {
   RecordKey recordKey();
 
-  /** A hash of what the request asks for. Two requests with equal ones are the same request. */
-  Bytes fingerprint();
+  /** What a record that this request claims is bound to. */
+  Binding binding();
 
-  Credentials credentials();
+  /**
+   * Whether the request asks for the same as the recorded one, by the rules that made that record.
+   */
+  boolean hasFingerprintOf(Binding recorded);
+
+  /** Whether the request comes from the same caller as the recorded one, by the same rules. */
+  boolean hasCredentialsOf(Binding recorded);
+
+  /**
+   * A hash of the settings that gave the request its id: the upstream's name, the scope and the
+   * key's source.
+   */
+  Bytes settings();
 
   /**
    * Whether a correction would reach the provider under a new provider key. False if the caller's

@@ -1,5 +1,6 @@
 package io.oncegate.core.record;
 
+import io.oncegate.core.message.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,22 +8,49 @@ import java.util.List;
  * Everything that is stored for one key. A change is made with the {@code with} methods on the
  * record as it was last read, so that it cannot erase what somebody else has added.
  *
- * @param revision new with each write; from 1 to {@link #MAX_REVISION}
+ * @param unknownFields what a later release wrote, which every write keeps
  */
 public record KeyRecord(
     RecordKey recordKey,
     long revision,
     Generation generation,
     State state,
-    List<HistoryEntry> history) {
+    List<HistoryEntry> history,
+    Bytes unknownFields)
+    implements Stored {
   /** Revisions fit 48 bits, so a JSON number holds them exactly. */
   public static final long MAX_REVISION = (1L << 48) - 1;
 
   /** A longer history loses entries from its middle. */
   public static final int MAX_HISTORY = 32;
 
+  public KeyRecord(
+      RecordKey recordKey,
+      long revision,
+      Generation generation,
+      State state,
+      List<HistoryEntry> history) {
+    this(recordKey, revision, generation, state, history, Bytes.EMPTY);
+  }
+
+  @Override
   public RecordId id() {
     return recordKey.id();
+  }
+
+  @Override
+  public State.Index index() {
+    return state.kind().index();
+  }
+
+  @Override
+  public long dueAt() {
+    return state.dueAt();
+  }
+
+  @Override
+  public boolean mustBeDurable() {
+    return state.kind().mustBeDurable();
   }
 
   /**
@@ -41,15 +69,19 @@ public record KeyRecord(
   }
 
   public KeyRecord withState(State next) {
-    return new KeyRecord(recordKey, revision, generation, next, history);
+    return new KeyRecord(recordKey, revision, generation, next, history, unknownFields);
   }
 
   public KeyRecord withGeneration(Generation next) {
-    return new KeyRecord(recordKey, revision, next, state, history);
+    return new KeyRecord(recordKey, revision, next, state, history, unknownFields);
   }
 
   public KeyRecord withRevision(long next) {
-    return new KeyRecord(recordKey, next, generation, state, history);
+    return new KeyRecord(recordKey, next, generation, state, history, unknownFields);
+  }
+
+  public KeyRecord withRecordKey(RecordKey next) {
+    return new KeyRecord(next, revision, generation, state, history, unknownFields);
   }
 
   /** Adds to the history. */
@@ -59,6 +91,7 @@ public record KeyRecord(
       longer.remove(MAX_HISTORY / 4);
     }
     longer.add(entry);
-    return new KeyRecord(recordKey, revision, generation, state, List.copyOf(longer));
+    return new KeyRecord(
+        recordKey, revision, generation, state, List.copyOf(longer), unknownFields);
   }
 }

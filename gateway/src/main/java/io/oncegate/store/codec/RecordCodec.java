@@ -3,8 +3,10 @@ package io.oncegate.store.codec;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.Stored;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
 
@@ -20,7 +22,7 @@ public final class RecordCodec {
   /** The version, the revision and the flags, which are never encrypted. */
   static final int HEADER_BYTES = 8;
 
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int SEALED = 1;
   private static final int CHECKSUM_BYTES = 4;
 
@@ -31,10 +33,10 @@ public final class RecordCodec {
     this.keyring = new Keyring(encryptionKeys);
   }
 
-  public byte[] encode(KeyRecord record) {
+  public byte[] encode(Stored record) {
     long flags = keyring.isEmpty() ? 0 : SEALED;
     long header = (long) VERSION << 56 | record.revision() << 8 | flags;
-    ByteBuffer payload = PayloadWriter.write(record);
+    ByteBuffer payload = Format2Writer.write(record);
     if (!keyring.isEmpty()) {
       payload = keyring.seal(record.id(), header, payload);
     }
@@ -43,22 +45,36 @@ public final class RecordCodec {
     return stored.putInt(checksum(record.id(), stored.array(), stored.position())).array();
   }
 
-  public KeyRecord decode(RecordId id, byte[] stored) throws UnreadableRecordException {
+  /**
+   * The revision as a store sees it in any bytes. Those too short to have one, or with 0 there,
+   * count as having the highest.
+   */
+  public static long revisionOf(byte[] stored) {
+    long revision =
+        stored.length < HEADER_BYTES - 1
+            ? 0
+            : (ByteBuffer.wrap(Arrays.copyOf(stored, HEADER_BYTES)).getLong() >>> 8)
+                & KeyRecord.MAX_REVISION;
+    return revision == 0 ? KeyRecord.MAX_REVISION : revision;
+  }
+
+  public Stored decode(RecordId id, byte[] stored) throws UnreadableRecordException {
     int end = stored.length - CHECKSUM_BYTES;
     ByteBuffer buffer = ByteBuffer.wrap(stored);
     if (end < HEADER_BYTES || buffer.getInt(end) != checksum(id, stored, end)) {
-      throw new UnreadableRecordException(
-          id, "is damaged, or was not written by Oncegate for this key. Restore it from a backup.");
+      throw UnreadableRecordException.damaged(id);
     }
     long header = buffer.getLong();
     long flags = header & 0xff;
-    if (stored[0] != VERSION || flags > SEALED) {
+    if (stored[0] < 1 || stored[0] > VERSION || flags > SEALED) {
       throw newer(id);
     }
     buffer.limit(end);
     ByteBuffer payload = flags == SEALED ? keyring.open(id, header, buffer) : buffer;
     try {
-      return PayloadReader.read(id, (header >>> 8) & KeyRecord.MAX_REVISION, payload);
+      return stored[0] == 1
+          ? Format1Reader.read(id, revisionOf(stored), payload)
+          : Format2Reader.read(id, revisionOf(stored), payload);
     } catch (BufferUnderflowException | IllegalArgumentException e) {
       // The checksum held, so these are the bytes that their writer meant.
       throw newer(id);

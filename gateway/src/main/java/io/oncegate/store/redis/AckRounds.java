@@ -104,8 +104,8 @@ final class AckRounds implements ScriptCall.ResultListener {
 
   private static boolean mustBeDurable(StoreReply reply) {
     return reply instanceof StoreReply.Found found
-        && found.record() != null
-        && found.record().state().kind().mustBeDurable();
+        && found.stored() != null
+        && found.stored().mustBeDurable();
   }
 
   @Override

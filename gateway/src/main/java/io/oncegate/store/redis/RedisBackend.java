@@ -9,6 +9,7 @@ import io.oncegate.store.Backend;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreException;
+import io.oncegate.store.StoreStatus;
 import io.oncegate.store.codec.RecordCodec;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.RedisOptions;
@@ -108,8 +109,15 @@ final class RedisBackend implements Backend {
    * A full Redis stays usable, so that a load balancer goes on sending the retries it can replay.
    */
   @Override
-  public boolean usable() {
-    return monitor.latest().isReady() && stores.values().stream().allMatch(RedisStore::isConnected);
+  public StoreStatus status() {
+    boolean usable =
+        monitor.latest().isReady() && stores.values().stream().allMatch(RedisStore::isConnected);
+    return new StoreStatus(usable, usable, usable, null, null);
+  }
+
+  @Override
+  public CompletableFuture<Boolean> acceptLoss() {
+    return CompletableFuture.completedFuture(false);
   }
 
   @Override

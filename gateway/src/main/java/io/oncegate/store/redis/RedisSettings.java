@@ -10,8 +10,8 @@ import io.oncegate.config.yaml.PathReader;
 import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
 import io.oncegate.config.yaml.ValueType;
-import io.oncegate.core.message.Bytes;
 import io.oncegate.store.Backend;
+import io.oncegate.store.CommonSettings;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreSettings;
 import io.oncegate.store.StoreType;
@@ -21,8 +21,7 @@ import io.oncegate.store.redis.client.RedisUrl;
 import java.util.List;
 
 /** The Redis store's settings. */
-public record RedisSettings(RedisOptions options, List<Bytes> encryptionKeys)
-    implements StoreSettings {
+public record RedisSettings(RedisOptions options, CommonSettings common) implements StoreSettings {
   private static final Section SETTINGS = new Section();
   private static final Setting<RedisUrl> URL =
       SETTINGS.add(
@@ -49,8 +48,7 @@ public record RedisSettings(RedisOptions options, List<Bytes> encryptionKeys)
 
   public static final StoreType TYPE = new StoreType("Redis", SETTINGS, URL, RedisSettings::read);
 
-  private static RedisSettings read(
-      ConfigNode store, PathReader paths, long timeoutMillis, List<Bytes> keys)
+  private static RedisSettings read(ConfigNode store, PathReader paths, CommonSettings common)
       throws ConfigException {
     boolean cluster = CLUSTER.read(store);
     RedisUrl url = URL.read(store);
@@ -66,8 +64,8 @@ public record RedisSettings(RedisOptions options, List<Bytes> encryptionKeys)
             ClientTls.read(tls, paths),
             new RedisOptions.Acks(REPLICAS.read(store), FSYNC.read(store)),
             ALLOW_EVICTION.read(store),
-            timeoutMillis),
-        keys);
+            common.timeoutMillis()),
+        common);
   }
 
   private static void checkTopology(ConfigNode address, RedisUrl url, boolean cluster)
@@ -83,11 +81,6 @@ public record RedisSettings(RedisOptions options, List<Bytes> encryptionKeys)
       throw address.error(
           "names several hosts; set store.cluster: true, or use redis-sentinel:// for Sentinels");
     }
-  }
-
-  @Override
-  public long timeoutMillis() {
-    return options.timeoutMillis();
   }
 
   @Override

@@ -3,12 +3,11 @@ package io.oncegate.store.redis;
 import io.lettuce.core.RedisClient;
 import io.netty.channel.EventLoop;
 import io.oncegate.core.record.ConditionalWrite;
-import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.Stored;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
-import io.oncegate.store.codec.UnreadableRecordException;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.RedisClock;
@@ -89,7 +88,7 @@ public final class RedisStore implements Store {
 
   @Override
   public void write(ConditionalWrite write, Consumer<StoreReply> then) {
-    KeyRecord next = write.next();
+    Stored next = write.next();
     start(write.id(), write, next == null ? NO_VALUE : codec.encode(next), then);
   }
 
@@ -144,11 +143,7 @@ public final class RedisStore implements Store {
   /** Turns a script's value for one record into a reply. */
   StoreReply interpret(RecordId id, Object result, long now) {
     if (result instanceof byte[] stored) {
-      try {
-        return new StoreReply.Found(codec.decode(id, stored), now);
-      } catch (UnreadableRecordException e) {
-        return new StoreReply.Failed(String.valueOf(e.getMessage()), false);
-      }
+      return StoreReply.decode(codec, id, stored, RecordCodec.revisionOf(stored), now);
     }
     if (ScriptCall.WRITTEN.equals(result)) {
       return new StoreReply.Written(now);

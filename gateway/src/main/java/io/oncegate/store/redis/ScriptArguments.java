@@ -6,6 +6,7 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.CommandArgs;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Stored;
 import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.Lua;
 import java.nio.ByteBuffer;
@@ -40,13 +41,15 @@ final class ScriptArguments {
 
   private static void addWrite(CommandArgs<byte[], byte[]> arguments, Operation operation) {
     ConditionalWrite write = requireNonNull(operation.write);
-    KeyRecord next = write.next();
+    Stored next = write.next();
     arguments
         .add(change(write, operation.awaitsAck))
         .add(operation.value)
-        .add(Keys.member(write.id(), next == null ? "" : next.recordKey().upstream()))
+        .add(
+            Keys.member(
+                write.id(), next instanceof KeyRecord record ? record.recordKey().upstream() : ""))
         // PXAT refuses zero; any time in the past has the same effect.
-        .add(next == null ? 0 : Math.max(1, next.state().dueAt()));
+        .add(next == null ? 0 : Math.max(1, next.dueAt()));
     if (write.isClaim()) {
       arguments.add(write.notAfter());
     } else {
@@ -55,11 +58,11 @@ final class ScriptArguments {
   }
 
   private static byte[] change(ConditionalWrite write, boolean awaitsAck) {
-    KeyRecord next = write.next();
+    Stored next = write.next();
     char change =
         next == null
             ? 'd'
-            : switch (next.state().kind().index()) {
+            : switch (next.index()) {
               case OPEN -> 'o';
               case EXPIRY -> awaitsAck ? 'a' : 'c';
             };

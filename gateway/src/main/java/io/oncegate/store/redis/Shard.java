@@ -171,7 +171,7 @@ final class Shard implements ScriptCall.ResultListener {
     public void onResult(Operation claim, Object result, long now) {
       StoreReply reply = store.interpret(claim.id, result, now);
       if (!(reply instanceof StoreReply.Found found)
-          || ConditionalWrite.revisionOf(found.record())
+          || ConditionalWrite.revisionOf(found.stored())
               != requireNonNull(claim.write).expected()) {
         claim.report(reply);
       } else if (ackRounds == null) {

@@ -2,8 +2,7 @@ package io.oncegate.store.sqlite;
 
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.ConditionalWrite;
-import io.oncegate.core.record.KeyRecord;
-import io.oncegate.core.record.State;
+import io.oncegate.core.record.Stored;
 import io.oncegate.store.StoreReply;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -99,7 +98,9 @@ final class RecordTable implements AutoCloseable {
                   : present && row.getLong(1) == write.expected());
       if (write == null || !expected) {
         return new SqliteCall.RowResult(
-            new StoreReply.Found(null, now), present ? Bytes.wrap(row.getBytes(2)) : null);
+            new StoreReply.Found(null, now),
+            present ? Bytes.wrap(row.getBytes(2)) : null,
+            present ? row.getLong(1) : 0);
       }
       if (permitted) {
         // What is left is the deletion of a record that was expected to be absent, and is.
@@ -114,24 +115,25 @@ final class RecordTable implements AutoCloseable {
 
   private boolean compareAndSet(ConditionalWrite write, Bytes encoded, long now)
       throws SQLException {
-    KeyRecord next = write.next();
+    Stored next = write.next();
     PreparedStatement statement =
         next == null ? delete : write.expected() == ConditionalWrite.ABSENT ? insert : update;
     statement.setBytes(1, write.id().toBytes());
     statement.setLong(2, now);
     statement.setLong(3, write.expected());
     if (next != null) {
-      State state = next.state();
+
       int dueColumn =
-          switch (state.kind().index()) {
+          switch (next.index()) {
             case OPEN -> UNKNOWN_FROM;
             case EXPIRY -> EXPIRES_AT;
           };
       statement.setLong(4, next.revision());
-      statement.setString(5, dueColumn == UNKNOWN_FROM ? next.recordKey().upstream() : null);
+      statement.setString(
+          5, dueColumn == UNKNOWN_FROM ? write.record().recordKey().upstream() : null);
       statement.setObject(UNKNOWN_FROM, null);
       statement.setObject(EXPIRES_AT, null);
-      statement.setLong(dueColumn, state.dueAt());
+      statement.setLong(dueColumn, next.dueAt());
       statement.setBytes(8, encoded.array());
     }
     return statement.executeUpdate() == 1;

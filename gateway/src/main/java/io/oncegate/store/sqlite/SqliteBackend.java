@@ -7,7 +7,9 @@ import io.oncegate.store.OpenIndex;
 import io.oncegate.store.PerLoop;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreException;
+import io.oncegate.store.StoreStatus;
 import io.oncegate.store.codec.RecordCodec;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 
 /** The embedded store. */
@@ -63,8 +65,14 @@ final class SqliteBackend implements Backend {
   }
 
   @Override
-  public boolean usable() {
-    return committer.usable();
+  public StoreStatus status() {
+    boolean usable = committer.usable();
+    return new StoreStatus(usable, usable, usable, null, null);
+  }
+
+  @Override
+  public CompletableFuture<Boolean> acceptLoss() {
+    return CompletableFuture.completedFuture(false);
   }
 
   @Override

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** A read or a write on its way from a loop to the committer and back. */
 final class SqliteCall {
   /** What the committer found. A record stays in bytes, which its loop decodes. */
-  record RowResult(StoreReply reply, @Nullable Bytes stored) {
+  record RowResult(StoreReply reply, @Nullable Bytes stored, long revision) {
     static RowResult of(StoreReply reply) {
-      return new RowResult(reply, null);
+      return new RowResult(reply, null, 0);
     }
   }
 

@@ -5,8 +5,8 @@ import io.oncegate.config.yaml.ConfigNode;
 import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
 import io.oncegate.config.yaml.ValueType;
-import io.oncegate.core.message.Bytes;
 import io.oncegate.store.Backend;
+import io.oncegate.store.CommonSettings;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreSettings;
 import io.oncegate.store.StoreType;
@@ -15,8 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The embedded store's settings. */
-public record SqliteSettings(Path path, long timeoutMillis, List<Bytes> encryptionKeys)
-    implements StoreSettings {
+public record SqliteSettings(Path path, CommonSettings common) implements StoreSettings {
   private static final Section SETTINGS = new Section();
   private static final Setting<ConfigNode> PATH =
       SETTINGS.add(
@@ -30,8 +29,7 @@ public record SqliteSettings(Path path, long timeoutMillis, List<Bytes> encrypti
           "the embedded store",
           SETTINGS,
           PATH,
-          (store, paths, timeoutMillis, keys) ->
-              new SqliteSettings(paths.path(PATH.read(store)), timeoutMillis, keys));
+          (store, paths, common) -> new SqliteSettings(paths.path(PATH.read(store)), common));
 
   @Override
   public String describe() {

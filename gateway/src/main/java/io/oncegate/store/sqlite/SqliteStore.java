@@ -3,12 +3,11 @@ package io.oncegate.store.sqlite;
 import io.netty.channel.EventLoop;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.ConditionalWrite;
-import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.Stored;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
-import io.oncegate.store.codec.UnreadableRecordException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.RejectedExecutionException;
@@ -61,7 +60,7 @@ final class SqliteStore implements Store {
 
   @Override
   public void write(ConditionalWrite write, Consumer<StoreReply> then) {
-    KeyRecord next = write.next();
+    Stored next = write.next();
     Bytes encoded = next == null ? Bytes.EMPTY : Bytes.wrap(codec.encode(next));
     submit(new SqliteCall(this, write.id(), write, encoded, then));
   }
@@ -129,11 +128,7 @@ final class SqliteStore implements Store {
     if (stored == null) {
       return result.reply();
     }
-    try {
-      return new StoreReply.Found(
-          codec.decode(id, stored.array()), ((StoreReply.Found) result.reply()).now());
-    } catch (UnreadableRecordException e) {
-      return new StoreReply.Failed(String.valueOf(e.getMessage()), false);
-    }
+    return StoreReply.decode(
+        codec, id, stored.array(), result.revision(), ((StoreReply.Found) result.reply()).now());
   }
 }

@@ -13,6 +13,7 @@ import io.oncegate.config.yaml.ClientTls;
 import io.oncegate.core.SampleRequest;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
+import io.oncegate.store.CommonSettings;
 import io.oncegate.store.redis.RedisSettings;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.client.RedisUrl;
@@ -40,7 +41,10 @@ class ConfigLoaderTest {
         .isEqualTo(
             new Config.Admin(new InetSocketAddress(InetAddress.getLoopbackAddress(), 9090), ""));
     assertThat(config.store())
-        .isEqualTo(new SqliteSettings(Path.of("/etc/oncegate/oncegate-data"), 2000, List.of()));
+        .isEqualTo(
+            new SqliteSettings(
+                Path.of("/etc/oncegate/oncegate-data"),
+                new CommonSettings(2000, List.of(), false, null)));
     assertThat(config.warnings()).isEmpty();
     Upstream bank = config.upstreams().get(0);
     assertThat(bank.breaker()).isEqualTo(new Upstream.BreakerSettings(5, 10_000));
@@ -98,7 +102,9 @@ class ConfigLoaderTest {
             "store: {path: ./records}\n" + Configs.bankWith("tls: {ca: ca.pem}"));
     Config config = Backends.configLoader().load(file, Map.of());
     assertThat(config.store())
-        .isEqualTo(new SqliteSettings(dir.resolve("records"), 2000, List.of()));
+        .isEqualTo(
+            new SqliteSettings(
+                dir.resolve("records"), new CommonSettings(2000, List.of(), false, null)));
     assertThat(config.upstreams().get(0).tls()).isEqualTo(new ClientTls(ca, null, null));
   }
 
@@ -122,7 +128,7 @@ class ConfigLoaderTest {
                     RedisOptions.Acks.NONE,
                     false,
                     2000),
-                List.of()));
+                new CommonSettings(2000, List.of(), false, null)));
     assertThat(config.upstreams()).extracting(Upstream::name).containsExactly("my.bank");
     assertThatThrownBy(
             () ->

@@ -47,7 +47,7 @@ final class Cells {
     if (write.next() == null) {
       return "deleted";
     }
-    State state = write.next().state();
+    State state = write.record().state();
     if (state instanceof State.Completed done) {
       return (done.correctable() ? "rejected " : "completed ") + done.response().status();
     }

@@ -57,7 +57,7 @@ class LookupDeciderTest {
   void aLookupThatSettlesNothingEndsItsLeaseAndIsInTheHistory(int reply, HistoryEntry.Type entry) {
     StoredRecord stored = StoredRecord.BEING_LOOKED_UP;
 
-    KeyRecord next = decider(stored, SEARCH, reply).conclude(stored.record(), AT).write().next();
+    KeyRecord next = decider(stored, SEARCH, reply).conclude(stored.record(), AT).write().record();
 
     assertThat(next.state()).isEqualTo(StoredRecord.UNKNOWN.record().state());
     assertThat(next.history())
@@ -72,7 +72,7 @@ class LookupDeciderTest {
     Conclusion conclusion =
         decider(stored, new SampleRequest.Search(false, false), 404).conclude(stored.record(), AT);
 
-    assertThat(conclusion.write().next().history())
+    assertThat(conclusion.write().record().history())
         .map(HistoryEntry::type)
         .endsWith(HistoryEntry.Type.LOOKUP_ABSENT);
   }

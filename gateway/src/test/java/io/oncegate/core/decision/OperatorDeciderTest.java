@@ -53,7 +53,7 @@ class OperatorDeciderTest {
         ((OperatorDecider.Allowed) resolve(StoredRecord.LEASE_EXPIRED, REVISION)).write();
 
     assertThat(write.expected()).isEqualTo(REVISION);
-    assertThat(write.next().history())
+    assertThat(write.record().history())
         .endsWith(
             HistoryEntry.of(HistoryEntry.Type.LEASE_EXPIRED, AT.now()),
             new HistoryEntry(

@@ -120,7 +120,7 @@ class OutcomeDeciderTest {
 
     assertThat(Stream.of("429", "not sent"))
         .map(outcome -> decider(claim, BILL, outcome).conclude(claim.record(), LATER).write())
-        .allSatisfy(write -> assertThat(write.next().generation().number()).isEqualTo(1))
+        .allSatisfy(write -> assertThat(write.record().generation().number()).isEqualTo(1))
         .map(Cells::of)
         .containsOnly("released");
   }
@@ -138,7 +138,7 @@ class OutcomeDeciderTest {
   void settleStartsAgainOnlyAfterAResendThatMayHaveLeft() {
     assertThat(Stream.of("not sent", "lost", "429"))
         .map(outcome -> decider(resend, BILL, outcome).conclude(resend.record(), LATER).write())
-        .map(write -> ((State.Unknown) write.next().state()).lastAttemptEndedAt())
+        .map(write -> ((State.Unknown) write.record().state()).lastAttemptEndedAt())
         .containsExactly(NOW - 100, LATER.now(), LATER.now());
   }
 
@@ -152,7 +152,7 @@ class OutcomeDeciderTest {
     ConditionalWrite write = decider(claim, BILL, outcome).conclude(current, LATER).write();
 
     assertThat(write.expected()).isEqualTo(5);
-    assertThat(write.next().history()).contains(added);
+    assertThat(write.record().history()).contains(added);
   }
 
   @ParameterizedTest
@@ -165,7 +165,7 @@ class OutcomeDeciderTest {
 
     assertThat(claim.write(NOW, 300).mustBeDurable()).isTrue();
     assertThat(write.mustBeDurable()).isEqualTo(durable);
-    assertThat(write.next().state().isFinal()).isEqualTo(isFinal);
+    assertThat(write.record().state().isFinal()).isEqualTo(isFinal);
   }
 
   private static void assertRow(

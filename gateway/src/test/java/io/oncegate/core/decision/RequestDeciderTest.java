@@ -15,6 +15,7 @@ import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
@@ -227,7 +228,13 @@ class RequestDeciderTest {
   @Test
   void anAttemptThatCarriedNoProviderKeyIsNotResent() {
     Generation keyless =
-        new Generation(BILL.fingerprint(), Bytes.EMPTY, 0, null, NOW - 100, SETTLE, 1);
+        new Generation(
+            Binding.ofFormat1(BILL.binding().fingerprint(), Bytes.EMPTY),
+            0,
+            null,
+            NOW - 100,
+            SETTLE,
+            1);
     KeyRecord record =
         new KeyRecord(
             BILL.recordKey(), REVISION, keyless, StoredRecord.UNKNOWN.record().state(), List.of());

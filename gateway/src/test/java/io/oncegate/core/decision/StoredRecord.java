@@ -51,8 +51,7 @@ enum StoredRecord {
         BILL.recordKey(),
         REVISION,
         new Generation(
-            BILL.fingerprint(),
-            BILL.credentials().hash(),
+            BILL.binding(),
             generation,
             BILL.providerKey(generation),
             firstClaimAt,

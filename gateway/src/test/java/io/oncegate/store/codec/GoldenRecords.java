@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
@@ -86,8 +87,8 @@ public final class GoldenRecords {
     RecordId id = new RecordId(0x2123_4567_89ab_cdefL * number, number);
     Generation generation =
         new Generation(
-            Bytes.utf8("0123456789abcdef"),
-            even ? Bytes.utf8("ABCDEFGH") : Bytes.EMPTY,
+            Binding.ofFormat1(
+                Bytes.utf8("0123456789abcdef"), even ? Bytes.utf8("ABCDEFGH") : Bytes.EMPTY),
             number / 6,
             providerKey,
             AT,

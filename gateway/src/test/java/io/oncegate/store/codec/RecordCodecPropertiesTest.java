@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.State;
+import io.oncegate.core.record.Stored;
 import io.oncegate.store.Samples;
 import java.util.Arrays;
 import java.util.List;
@@ -66,7 +68,7 @@ class RecordCodecPropertiesTest {
     }
 
     try {
-      KeyRecord read = codec.decode(record.id(), RecordCodecTest.withChecksum(record.id(), stored));
+      Stored read = codec.decode(record.id(), RecordCodecTest.withChecksum(record.id(), stored));
       assertThat(read.revision()).isEqualTo(record.revision());
     } catch (UnreadableRecordException e) {
       assertThat(e).hasMessageContaining(record.id().toString());
@@ -83,10 +85,22 @@ class RecordCodecPropertiesTest {
     Arbitrary<RecordKey> subjects =
         Combinators.combine(ids, texts(), texts().list().ofMaxSize(3), texts()).as(RecordKey::new);
     Arbitrary<Generation> origins =
-        Combinators.combine(bytes(32), bytes(8), INTS, texts().injectNull(0.2), LONGS, LONGS, LONGS)
+        Combinators.combine(
+                Combinators.combine(
+                        Arbitraries.of(Binding.Rules.class),
+                        bytes(32),
+                        bytes(8),
+                        texts().list().ofMaxSize(3),
+                        bytes(8))
+                    .as(Binding::new),
+                INTS,
+                texts().injectNull(0.2),
+                LONGS,
+                LONGS,
+                LONGS)
             .as(Generation::new);
     Arbitrary<HistoryEntry> steps =
-        Combinators.combine(Arbitraries.of(HistoryEntry.Type.class), LONGS, INTS, texts(), texts())
+        Combinators.combine(Arbitraries.of(Format2.ENTRY_TYPES), LONGS, INTS, texts(), texts())
             .as(HistoryEntry::new);
     return Combinators.combine(
             subjects,
@@ -125,7 +139,6 @@ class RecordCodecPropertiesTest {
         List.of(
             Arbitraries.strings().withCharRange('\0', '\u00ff').ofMaxLength(40),
             Arbitraries.strings().all().ofMaxLength(40),
-            Arbitraries.of(Payload.WORDS),
             Arbitraries.of(
                 "", "half a pair \ud83d", "1-2-3-4-5", "+0000000-0000-0000-0000-000000000000"),
             uuids,

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
@@ -31,19 +32,23 @@ class RecordCodecTest {
   @Test
   void theVersionAndRevisionStandInTheClearWhereRedisScriptsReadThem() {
     for (RecordCodec codec : List.of(plain, keyed)) {
-      assertThat(HexFormat.of().formatHex(codec.encode(record))).startsWith("01a1b2c3d4e505");
+      assertThat(HexFormat.of().formatHex(codec.encode(record))).startsWith("02a1b2c3d4e505");
     }
   }
 
   @Test
-  void aUsualRecordAddsAtMostAHundredBytesToItsResponse() {
+  void aUsualRecordAddsAtMost250BytesToItsResponse() {
     RecordKey recordKey = Samples.recordKey("payments");
     long at = GoldenRecords.AT;
     Generation usual = Samples.inFlight(recordKey, at).generation();
     Generation derivedKey =
         new Generation(
-            usual.fingerprint(),
-            usual.credentials(),
+            new Binding(
+                Binding.Rules.FORMAT_2,
+                usual.binding().fingerprint(),
+                usual.binding().credentials(),
+                List.of("authorization"),
+                Bytes.utf8("8 bytes.")),
             0,
             UUID.randomUUID().toString(),
             at,
@@ -57,7 +62,7 @@ class RecordCodecTest {
     byte[] stored = plain.encode(new KeyRecord(recordKey, 1, derivedKey, done, record.history()));
 
     assertThat(stored.length - "201Content-Typeapplication/json".length() - 300)
-        .isLessThanOrEqualTo(100);
+        .isLessThanOrEqualTo(250);
   }
 
   @Test
@@ -100,7 +105,7 @@ class RecordCodecTest {
   @ValueSource(ints = {0, 7})
   void aLaterVersionOrFlagAsksForAnUpgrade(int position) {
     byte[] stored = plain.encode(record);
-    stored[position] = 2;
+    stored[position] = 3;
 
     assertUnreadable(plain, record.id(), withChecksum(record.id(), stored), "Upgrade");
   }

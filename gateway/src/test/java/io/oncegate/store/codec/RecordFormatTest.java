@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.store.Samples;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,15 +33,12 @@ class RecordFormatTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("fixtures")
-  void storedRecordsAreReadAndWrittenAsTheyAlwaysWere(KeyRecord record, byte[] plain, byte[] sealed)
+  void recordsOfFormat1AreReadAndRewrittenWhole(KeyRecord record, byte[] plain, byte[] sealed)
       throws Exception {
     RecordCodec keyed = new RecordCodec(List.of(Samples.key(1)));
 
     assertThat(keyed.decode(record.id(), plain)).isEqualTo(record);
     assertThat(keyed.decode(record.id(), sealed)).isEqualTo(record);
-    assertThat(new RecordCodec(List.of()).encode(record)).isEqualTo(plain);
-    assertThat(keyed.encode(record))
-        .hasSameSizeAs(sealed)
-        .startsWith(Arrays.copyOf(sealed, RecordCodec.HEADER_BYTES));
+    assertThat(keyed.decode(record.id(), keyed.encode(record))).isEqualTo(record);
   }
 }

@@ -75,12 +75,12 @@ class AcksTest extends RedisFixture {
     KeyRecord done = client.put(answerTo(newClaim()));
 
     redis.replication().cut();
-    await().until(() -> !backend.usable());
+    await().until(() -> !backend.status().canClaim());
 
     assertFailed(client.write(claim(newClaim())), "0 of the 1 replicas", false);
     assertThat(retry(done)).isEqualTo(done);
     redis.replication().restore();
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.Samples;
+import io.oncegate.store.StoreClient;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
@@ -96,9 +97,10 @@ class LayoutTest extends RedisFixture {
   void aValueThatIsNoRecordIsNeitherAbsentNorOverwritten(String value) {
     redis.cli("SET", KEY, value);
 
-    assertFailed(client.read(RECORD_KEY.id()), "", false);
-    assertFailed(client.write(claim(Samples.inFlight(RECORD_KEY, nextWeek))), "", false);
-    assertFailed(client.write(Samples.create(Samples.completed(RECORD_KEY, nextWeek))), "", false);
+    StoreClient.assertDamaged(client.read(RECORD_KEY.id()));
+    StoreClient.assertDamaged(client.write(claim(Samples.inFlight(RECORD_KEY, nextWeek))));
+    StoreClient.assertDamaged(
+        client.write(Samples.create(Samples.completed(RECORD_KEY, nextWeek))));
 
     assertThat(redis.cli("STRLEN", KEY)).isEqualTo("" + value.length());
   }

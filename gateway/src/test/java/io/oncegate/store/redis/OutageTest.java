@@ -29,12 +29,12 @@ class OutageTest extends RedisFixture {
     redis.kill();
     open(Settings.of(redis.url()));
 
-    assertThat(backend.usable()).isFalse();
+    assertThat(backend.status().canClaim()).isFalse();
     assertFailed(client.write(claim(newClaim())), "unreachable", false);
     assertThat(client.index().count()).failsWithin(Duration.ofSeconds(30));
 
     redis.restart();
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
     assertThat(client.write(claim(newClaim()))).isInstanceOf(StoreReply.Written.class);
   }
 
@@ -44,11 +44,11 @@ class OutageTest extends RedisFixture {
     KeyRecord record = claimed();
 
     redis.kill();
-    await().until(() -> !backend.usable());
+    await().until(() -> !backend.status().canClaim());
     assertFailed(client.write(claim(newClaim())), "", false);
     redis.restart();
 
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
     assertThat(retry(record)).isEqualTo(record);
   }
 
@@ -85,7 +85,7 @@ class OutageTest extends RedisFixture {
 
     link.silence();
 
-    await().until(() -> !backend.usable());
+    await().until(() -> !backend.status().canClaim());
     assertFailed(client.write(claim(newClaim())), "", false);
   }
 
@@ -110,7 +110,7 @@ class OutageTest extends RedisFixture {
   @Test
   void closingReportsWhatWasUnderWay() throws StoreException {
     Backend closing = Settings.of(link.url()).open(loops, List.of());
-    await().until(closing::usable);
+    await().until(() -> closing.status().canClaim());
     link.dropReplies();
     KeyRecord record = newClaim();
     CompletableFuture<StoreReply> reply =
@@ -167,7 +167,7 @@ class OutageTest extends RedisFixture {
     assertThat(retry(done)).isEqualTo(done);
     assertThat(client.get(refused.id())).isNull();
     assertThat(client.index().count().join()).isEmpty();
-    assertThat(backend.usable()).isTrue();
+    assertThat(backend.status().canClaim()).isTrue();
   }
 
   @Test

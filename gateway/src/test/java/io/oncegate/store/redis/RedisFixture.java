@@ -50,7 +50,7 @@ abstract class RedisFixture {
 
   final void connect(Settings settings) throws StoreException {
     open(settings);
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
   }
 
   final KeyRecord newClaim() {
@@ -76,7 +76,7 @@ abstract class RedisFixture {
                 reply instanceof StoreReply.Written
                     || (reply instanceof StoreReply.Found found
                         && write.next().equals(found.record())));
-    return write.next();
+    return write.record();
   }
 
   /** What a retry's claim finds. */

@@ -40,10 +40,10 @@ class StartTest extends RedisFixture {
     await()
         .untilAsserted(
             () -> assertFailed(client.write(claim(newClaim())), "store.allow_eviction", false));
-    assertThat(backend.usable()).isFalse();
+    assertThat(backend.status().canClaim()).isFalse();
     assertThat(redis.cli("DBSIZE")).isEqualTo("0");
     redis.cli("CONFIG", "SET", "maxmemory-policy", "noeviction");
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.http.Transport;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.store.CommonSettings;
 import io.oncegate.store.Samples;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreClient;
@@ -70,7 +71,9 @@ class EmbeddedCrashTest extends EmbeddedFixture {
 
     public static void main(String[] arguments) throws StoreException {
       EventLoopGroup loops = Transport.newLoops("claimant", 1);
-      StoreSettings settings = new SqliteSettings(Path.of(arguments[0]), 30_000, List.of());
+      StoreSettings settings =
+          new SqliteSettings(
+              Path.of(arguments[0]), new CommonSettings(30_000, List.of(), false, null));
       Store store = Backends.open(settings, loops, TelemetryListener.NONE).on(loops.next());
       loops.schedule(() -> Runtime.getRuntime().halt(1), 2, TimeUnit.MINUTES);
       for (int i = 0; i < 16; i++) {

@@ -35,10 +35,10 @@ class EmbeddedFaultsTest extends EmbeddedFixture {
 
     assertFailed(client.write(Samples.claim(waiting)), "within 2000 ms", false);
     assertFailed(first.join(), "within 2000 ms", true);
-    await().until(() -> !backend.usable());
+    await().until(() -> !backend.status().canClaim());
 
     freeDisk();
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
     assertThat(client.get(begun.id())).isEqualTo(begun);
     assertThat(client.get(waiting.id())).isNull();
   }
@@ -72,14 +72,14 @@ class EmbeddedFaultsTest extends EmbeddedFixture {
     KeyRecord fresh = newClaim();
 
     freeDiskBytes = () -> Committer.DISK_RESERVE_BYTES - 1;
-    await().until(() -> !backend.usable());
+    await().until(() -> !backend.status().canClaim());
 
     assertFailed(client.write(Samples.claim(fresh)), "disk is full", false);
     assertThat(client.write(Samples.replace(claim, done))).isInstanceOf(StoreReply.Written.class);
     assertThat(StoreClient.found(client.write(Samples.claim(claim)))).isEqualTo(done);
 
     freeDisk();
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
     assertThat(client.write(Samples.claim(fresh))).isInstanceOf(StoreReply.Written.class);
   }
 
@@ -95,10 +95,10 @@ class EmbeddedFaultsTest extends EmbeddedFixture {
     assertFailed(client.write(Samples.claim(record)), "disk trouble", true);
     assertThat(client.get(record.id())).isNull();
     assertThat(client.get(earlier.id())).isEqualTo(earlier);
-    assertThat(backend.usable()).isFalse();
+    assertThat(backend.status().canClaim()).isFalse();
 
     sql("DROP TRIGGER fault");
-    await().until(backend::usable);
+    await().until(() -> backend.status().canClaim());
     assertThat(client.write(Samples.claim(record))).isInstanceOf(StoreReply.Written.class);
   }
 
@@ -109,8 +109,8 @@ class EmbeddedFaultsTest extends EmbeddedFixture {
     KeyRecord record = client.put(newClaim());
     sql("UPDATE records SET record = " + damage);
 
-    assertFailed(client.write(Samples.claim(record)), "damaged", false);
-    assertFailed(client.read(record.id()), "damaged", false);
+    StoreClient.assertDamaged(client.write(Samples.claim(record)));
+    StoreClient.assertDamaged(client.read(record.id()));
     assertThat(client.write(Samples.claim(newClaim()))).isInstanceOf(StoreReply.Written.class);
   }
 

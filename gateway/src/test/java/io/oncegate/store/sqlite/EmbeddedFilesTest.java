@@ -64,7 +64,7 @@ class EmbeddedFilesTest extends EmbeddedFixture {
 
     backend.close();
     backend = another(link);
-    assertThat(backend.usable()).isTrue();
+    assertThat(backend.status().canClaim()).isTrue();
   }
 
   @Test

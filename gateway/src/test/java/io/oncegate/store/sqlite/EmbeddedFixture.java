@@ -7,6 +7,7 @@ import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.http.Transport;
 import io.oncegate.store.Backend;
+import io.oncegate.store.CommonSettings;
 import io.oncegate.store.Samples;
 import io.oncegate.store.StoreClient;
 import io.oncegate.store.StoreException;
@@ -47,7 +48,7 @@ abstract class EmbeddedFixture {
 
   final Backend another(Path path, Bytes... keys) throws StoreException {
     return SqliteBackend.open(
-        new SqliteSettings(path, timeoutMillis, List.of(keys)),
+        new SqliteSettings(path, new CommonSettings(timeoutMillis, List.of(keys), false, null)),
         loops,
         new RecordCodec(List.of(keys)),
         () -> System.currentTimeMillis() + clockShiftMillis,

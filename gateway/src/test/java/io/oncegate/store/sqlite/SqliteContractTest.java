@@ -3,6 +3,7 @@ package io.oncegate.store.sqlite;
 import io.netty.channel.EventLoopGroup;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.store.Backend;
+import io.oncegate.store.CommonSettings;
 import io.oncegate.store.StoreContract;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.codec.RecordCodec;
@@ -15,6 +16,7 @@ class SqliteContractTest extends StoreContract {
 
   @Override
   protected Backend open(EventLoopGroup loops, List<Bytes> keys) throws StoreException {
-    return new SqliteSettings(directory, 30_000, keys).open(loops, new RecordCodec(keys));
+    return new SqliteSettings(directory, new CommonSettings(30_000, keys, false, null))
+        .open(loops, new RecordCodec(keys));
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
@@ -20,26 +21,73 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads what {@link PayloadWriter} wrote. Anything else ends in {@link IllegalArgumentException} or
- * {@link BufferUnderflowException}, and no length is believed beyond the bytes that are left.
+ * Reads a payload of format 1, which is no longer written. Anything else ends in {@link
+ * IllegalArgumentException} or {@link BufferUnderflowException}, and no length is believed beyond
+ * the bytes that are left.
  */
-final class PayloadReader {
+final class Format1Reader {
+
+  /** Each text starts with a number whose two low bits give its form, and the rest its size. */
+  private static final int FORM_BITS = 2;
+
+  private static final int LATIN_1 = 0;
+  private static final int WORD = 2;
+  private static final int UUID_BYTES = 3;
+  private static final int NO_PROVIDER_KEY = 0;
+  private static final int PROVIDER_KEY_IS_KEY = 1;
+  private static final int PROVIDER_KEY_FOLLOWS = 2;
+
+  /** Texts that take one byte. */
+  private static final List<String> WORDS =
+      List.of(
+          "Content-Type",
+          "content-type",
+          "Date",
+          "date",
+          "Server",
+          "server",
+          "Cache-Control",
+          "cache-control",
+          "Location",
+          "location",
+          "Vary",
+          "vary",
+          "ETag",
+          "etag",
+          "Request-Id",
+          "request-id",
+          "X-Request-Id",
+          "x-request-id",
+          "Idempotency-Key",
+          "idempotency-key",
+          "Strict-Transport-Security",
+          "strict-transport-security",
+          "X-Content-Type-Options",
+          "x-content-type-options",
+          "Access-Control-Allow-Origin",
+          "access-control-allow-origin",
+          "application/json",
+          "application/json; charset=utf-8",
+          "application/json;charset=UTF-8",
+          "no-cache",
+          "no-store",
+          "nosniff");
 
   private final ByteBuffer in;
   private final long firstClaimAt;
 
-  private PayloadReader(ByteBuffer in) {
+  private Format1Reader(ByteBuffer in) {
     this.in = in;
     this.firstClaimAt = number();
   }
 
   static KeyRecord read(RecordId id, long revision, ByteBuffer payload) {
-    PayloadReader reader = new PayloadReader(payload);
+    Format1Reader reader = new Format1Reader(payload);
     RecordKey recordKey = reader.recordKey(id);
     Generation generation = reader.generation(recordKey.key());
     List<HistoryEntry> history = reader.list(reader::entry);
     State state = reader.state();
-    require(!payload.hasRemaining());
+    Payloads.require(!payload.hasRemaining());
     return new KeyRecord(recordKey, revision, generation, state, history);
   }
 
@@ -49,24 +97,30 @@ final class PayloadReader {
 
   private Generation generation(String key) {
     return new Generation(
-        bytes(), bytes(), integer(), providerKey(key), firstClaimAt, number(), number());
+        Binding.ofFormat1(bytes(), bytes()),
+        integer(),
+        providerKey(key),
+        firstClaimAt,
+        number(),
+        number());
   }
 
   private @Nullable String providerKey(String key) {
     return switch (integer()) {
-      case Payload.NO_PROVIDER_KEY -> null;
-      case Payload.PROVIDER_KEY_IS_KEY -> key;
-      case Payload.PROVIDER_KEY_FOLLOWS -> text();
+      case NO_PROVIDER_KEY -> null;
+      case PROVIDER_KEY_IS_KEY -> key;
+      case PROVIDER_KEY_FOLLOWS -> text();
       default -> throw new IllegalArgumentException();
     };
   }
 
   private HistoryEntry entry() {
-    return new HistoryEntry(pick(Payload.ENTRY_TYPES, number()), time(), integer(), text(), text());
+    return new HistoryEntry(
+        Payloads.pick(Format2.ENTRY_TYPES, number()), time(), integer(), text(), text());
   }
 
   private State state() {
-    return switch (pick(Payload.STATES, number())) {
+    return switch (Payloads.pick(Format2.STATES, number())) {
       case IN_FLIGHT -> new State.InFlight(number(), time(), flag() ? unknown() : null);
       case UNKNOWN -> unknown();
       case COMPLETED -> new State.Completed(response(), flag(), time());
@@ -94,11 +148,11 @@ final class PayloadReader {
 
   private String text() {
     long form = number();
-    long size = form >>> Payload.FORM_BITS;
-    return switch ((int) form & ((1 << Payload.FORM_BITS) - 1)) {
-      case Payload.WORD -> pick(Payload.WORDS, size);
-      case Payload.UUID_BYTES -> new UUID(in.getLong(), in.getLong()).toString();
-      case Payload.LATIN_1 -> new String(take(size), ISO_8859_1);
+    long size = form >>> FORM_BITS;
+    return switch ((int) form & ((1 << FORM_BITS) - 1)) {
+      case WORD -> Payloads.pick(WORDS, size);
+      case UUID_BYTES -> new UUID(in.getLong(), in.getLong()).toString();
+      case LATIN_1 -> new String(take(size), ISO_8859_1);
       default -> ByteBuffer.wrap(take(size * Character.BYTES)).asCharBuffer().toString();
     };
   }
@@ -114,13 +168,13 @@ final class PayloadReader {
   }
 
   private int fitting(long size) {
-    require(size >= 0 && size <= in.remaining());
+    Payloads.require(size >= 0 && size <= in.remaining());
     return (int) size;
   }
 
   private boolean flag() {
     long value = number();
-    require(value == 0 || value == 1);
+    Payloads.require(value == 0 || value == 1);
     return value == 1;
   }
 
@@ -131,7 +185,7 @@ final class PayloadReader {
 
   private int integer() {
     long value = number();
-    require(value == (int) value);
+    Payloads.require(value == (int) value);
     return (int) value;
   }
 
@@ -145,16 +199,5 @@ final class PayloadReader {
       }
     }
     throw new IllegalArgumentException();
-  }
-
-  private static <T> T pick(List<T> choices, long number) {
-    require(number >= 0 && number < choices.size());
-    return choices.get((int) number);
-  }
-
-  private static void require(boolean condition) {
-    if (!condition) {
-      throw new IllegalArgumentException();
-    }
   }
 }

@@ -1,0 +1,92 @@
+package io.oncegate.store.codec;
+
+import io.oncegate.core.record.Binding;
+import io.oncegate.core.record.HistoryEntry;
+import io.oncegate.core.record.State;
+import java.util.EnumSet;
+import java.util.List;
+
+/**
+ * The field numbers of format 2, as docs/formats.md lists them. Stored records depend on every one:
+ * only add to them.
+ */
+final class Format2 {
+  /**
+   * A reader keeps a field that it does not know, unless its number is this or higher: then it
+   * refuses the record.
+   */
+  static final int FIRST_REQUIRED = 1000;
+
+  /** A record's kind is its state's ordinal. These two are far enough away for more states. */
+  static final int KIND_POINTER = 100;
+
+  static final int KIND_NOTE = 101;
+
+  static final List<State.Kind> STATES = List.of(State.Kind.values());
+  static final List<Binding.Rules> RULES = List.of(Binding.Rules.values());
+  static final List<HistoryEntry.Type> ENTRY_TYPES =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(HistoryEntry.Type.OTHER)));
+
+  /** Starts a text that UTF-8 cannot carry, which is then UTF-16. */
+  static final byte UTF_16_MARK = (byte) 0xff;
+
+  /** The payload's own fields. */
+  static final class Top {
+    static final int KIND = 1;
+    static final int DUE_AT = 2;
+    static final int UPSTREAM = 3;
+    static final int SCOPE = 4;
+    static final int KEY = 5;
+    static final int GENERATION = 6;
+    static final int HISTORY = 7;
+    static final int ATTEMPT = 8;
+    static final int STATUS = 9;
+    static final int HEADER_NAME = 10;
+    static final int HEADER_VALUE = 11;
+    static final int BODY = 12;
+    static final int BODY_DROPPED = 13;
+    static final int CORRECTABLE = 14;
+    static final int UNKNOWN_FROM = 15;
+    static final int LAST_ATTEMPT_ENDED_AT = 16;
+    static final int LOOKUP_UNTIL = 17;
+    static final int RESEND_AFTER = 18;
+    static final int TARGET = 19;
+    static final int SETTINGS = 20;
+    static final int VALUE = 21;
+    static final int LAST = VALUE;
+
+    private Top() {}
+  }
+
+  /** The fields of a generation. */
+  static final class OfGeneration {
+    static final int FIRST_CLAIM_AT = 1;
+    static final int RULES = 2;
+    static final int FINGERPRINT = 3;
+    static final int CREDENTIALS = 4;
+    static final int CREDENTIAL_NAME = 5;
+    static final int URL = 6;
+    static final int NUMBER = 7;
+    static final int PROVIDER_KEY = 8;
+    static final int PROVIDER_KEY_IS_KEY = 9;
+    static final int SETTLE = 10;
+    static final int RETENTION = 11;
+    static final int LAST = RETENTION;
+
+    private OfGeneration() {}
+  }
+
+  /** The fields of a history entry. */
+  static final class OfEntry {
+    static final int TYPE = 1;
+    static final int AT = 2;
+    static final int STATUS = 3;
+    static final int ACTOR = 4;
+    static final int NOTE = 5;
+    static final int LAST = NOTE;
+
+    private OfEntry() {}
+  }
+
+  private Format2() {}
+}

@@ -1,0 +1,147 @@
+package io.oncegate.store.codec;
+
+import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Headers;
+import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Binding;
+import io.oncegate.core.record.Generation;
+import io.oncegate.core.record.HistoryEntry;
+import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Note;
+import io.oncegate.core.record.Pointer;
+import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.RecordKey;
+import io.oncegate.core.record.State;
+import io.oncegate.core.record.Stored;
+import io.oncegate.store.codec.Format2.OfEntry;
+import io.oncegate.store.codec.Format2.OfGeneration;
+import io.oncegate.store.codec.Format2.Top;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Reads what {@link Format2Writer} wrote, in this release or a later one. What it must not ignore
+ * ends in an {@link IllegalArgumentException}.
+ */
+final class Format2Reader {
+  private final FieldReader in;
+  private final FieldReader generation;
+  private final long origin;
+
+  private Format2Reader(FieldReader in) {
+    Payloads.require(in.has(Top.GENERATION));
+    this.in = in;
+    this.generation = message(in.bytes(Top.GENERATION), OfGeneration.LAST);
+    this.origin = generation.number(OfGeneration.FIRST_CLAIM_AT);
+  }
+
+  static Stored read(RecordId id, long revision, ByteBuffer payload) {
+    FieldReader in = new FieldReader(payload, Top.LAST);
+    Payloads.require(in.has(Top.KIND));
+    return switch (in.integer(Top.KIND)) {
+      case Format2.KIND_POINTER ->
+          new Pointer(
+              id,
+              revision,
+              RecordId.of(in.bytes(Top.TARGET).array()),
+              in.bytes(Top.SETTINGS),
+              in.number(Top.DUE_AT),
+              in.unknownFields());
+      case Format2.KIND_NOTE -> new Note(id, revision, in.bytes(Top.VALUE), in.number(Top.DUE_AT));
+      default -> new Format2Reader(in).record(id, revision);
+    };
+  }
+
+  private KeyRecord record(RecordId id, long revision) {
+    RecordKey recordKey =
+        new RecordKey(id, in.text(Top.UPSTREAM), in.texts(Top.SCOPE), in.text(Top.KEY));
+    return new KeyRecord(
+        recordKey,
+        revision,
+        generation(recordKey.key()),
+        state(),
+        in.each(Top.HISTORY, this::entry),
+        in.unknownFields());
+  }
+
+  private Generation generation(String key) {
+    Binding binding =
+        new Binding(
+            Payloads.pick(Format2.RULES, generation.integer(OfGeneration.RULES)),
+            generation.bytes(OfGeneration.FINGERPRINT),
+            generation.bytes(OfGeneration.CREDENTIALS),
+            generation.texts(OfGeneration.CREDENTIAL_NAME),
+            generation.bytes(OfGeneration.URL));
+    String providerKey =
+        generation.has(OfGeneration.PROVIDER_KEY)
+            ? generation.text(OfGeneration.PROVIDER_KEY)
+            : null;
+    return new Generation(
+        binding,
+        generation.integer(OfGeneration.NUMBER),
+        generation.flag(OfGeneration.PROVIDER_KEY_IS_KEY) ? key : providerKey,
+        origin,
+        generation.number(OfGeneration.SETTLE),
+        generation.number(OfGeneration.RETENTION),
+        generation.unknownFields());
+  }
+
+  private HistoryEntry entry(Bytes stored) {
+    FieldReader entry = message(stored, OfEntry.LAST);
+    int type = entry.integer(OfEntry.TYPE);
+    boolean known = type < Format2.ENTRY_TYPES.size();
+    return new HistoryEntry(
+        known ? Payloads.pick(Format2.ENTRY_TYPES, type) : HistoryEntry.Type.OTHER,
+        origin + entry.number(OfEntry.AT),
+        entry.integer(OfEntry.STATUS),
+        entry.text(OfEntry.ACTOR),
+        entry.text(OfEntry.NOTE),
+        known
+            ? entry.unknownFields()
+            : FieldWriter.forRecord()
+                .number(OfEntry.TYPE, type)
+                .fields(entry.unknownFields())
+                .toBytes());
+  }
+
+  private State state() {
+    long dueAt = origin + in.number(Top.DUE_AT);
+    return switch (Payloads.pick(Format2.STATES, in.integer(Top.KIND))) {
+      case IN_FLIGHT ->
+          new State.InFlight(
+              in.number(Top.ATTEMPT), dueAt, in.has(Top.UNKNOWN_FROM) ? unknown() : null);
+      case UNKNOWN -> unknown();
+      case COMPLETED -> new State.Completed(response(), in.flag(Top.CORRECTABLE), dueAt);
+      case RELEASED -> new State.Released(dueAt);
+    };
+  }
+
+  private State.Unknown unknown() {
+    return new State.Unknown(
+        origin + in.number(Top.UNKNOWN_FROM),
+        origin + in.number(Top.LAST_ATTEMPT_ENDED_AT),
+        in.has(Top.STATUS) ? response() : null,
+        in.number(Top.LOOKUP_UNTIL),
+        in.number(Top.RESEND_AFTER));
+  }
+
+  private Response response() {
+    List<String> names = in.texts(Top.HEADER_NAME);
+    List<String> values = in.texts(Top.HEADER_VALUE);
+    Payloads.require(in.has(Top.STATUS) && names.size() == values.size());
+    List<Headers.Field> fields =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Headers.Field(names.get(i), values.get(i)))
+            .toList();
+    return new Response(
+        in.integer(Top.STATUS),
+        new Headers(fields),
+        in.bytes(Top.BODY),
+        !in.flag(Top.BODY_DROPPED));
+  }
+
+  private static FieldReader message(Bytes stored, int lastKnown) {
+    return new FieldReader(ByteBuffer.wrap(stored.array()), lastKnown);
+  }
+}
