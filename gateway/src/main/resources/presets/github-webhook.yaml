@@ -2,11 +2,20 @@
 #
 # Sources:
 #   github.com/github/docs, content/webhooks/using-webhooks/best-practices-for-using-webhooks.md
+#   github.com/github/docs, content/webhooks/using-webhooks/validating-webhook-deliveries.md
 # Limits:
 #   A redelivery that you ask for keeps its id, so it is answered from the record.
 #   GitHub does not retry by itself: redeliver what it lists as failed.
-#   The signature does not cover the id. A captured delivery can be sent again under another.
+#   The signature covers only the body. A captured delivery can be sent again under another id.
+#   GitHub signs only if the hook has a secret.
 #   Use one upstream for each endpoint.
+webhook: {}
+verify:
+  header: X-Hub-Signature-256
+  prefix: "sha256="
+  signed: "{body}"
+  algorithm: sha256
+  encoding: hex
 methods: [POST]
 key:
   from: ["header:X-GitHub-Delivery"]
@@ -18,5 +27,5 @@ credentials: {match: false}
 retention: 31d
 wait: 0s
 on_unknown: hold
-# Only a 2xx is recorded, so a forged or failed delivery does not block the real one.
+# Only a 2xx is recorded, so a delivery that failed does not block the next one.
 responses: {release: [3xx, 4xx, 5xx], unknown: [], replayed: [], rejected: []}

@@ -5,7 +5,13 @@
 #   https://shopify.dev/docs/apps/build/events/verify-deliveries
 # Limits:
 #   An event gives one webhook for each subscription, and each reaches the handler.
-#   The signature does not cover the id. A captured delivery can be sent again under another.
+#   The signature covers only the body. A captured delivery can be sent again under another id.
+webhook: {}
+verify:
+  header: [X-Shopify-Hmac-Sha256, Shopify-Hmac-Sha256]
+  signed: "{body}"
+  algorithm: sha256
+  encoding: base64
 methods: [POST]
 key:
   from: ["header:X-Shopify-Webhook-Id", "header:Shopify-Webhook-Id"]
@@ -17,5 +23,5 @@ credentials: {match: false}
 retention: 31d
 wait: 0s
 on_unknown: hold
-# Only a 2xx is recorded, so a forged or failed delivery does not block the real one.
+# Only a 2xx is recorded, so a delivery that failed does not block the next one.
 responses: {release: [3xx, 4xx, 5xx], unknown: [], replayed: [], rejected: []}

@@ -3,8 +3,19 @@
 # Sources:
 #   github.com/slackapi/bolt-js, src/types/events/index.ts and src/receivers/
 # Limits:
-#   URL verification, slash commands and interactions have no event_id, and pass through.
+#   URL verification, slash commands and interactions have no event_id: once verified, they pass through.
 #   Use one upstream for each Slack app.
+webhook:
+  # Slack tests the certificate with this unsigned form, and wants only a 200.
+  probe: {"form:ssl_check": "1"}
+verify:
+  header: X-Slack-Signature
+  prefix: "v0="
+  timestamp_header: X-Slack-Request-Timestamp
+  signed: "v0:{timestamp}:{body}"
+  algorithm: sha256
+  encoding: hex
+  tolerance: 5m
 methods: [POST]
 key:
   from: ["json:/event_id"]
@@ -16,5 +27,5 @@ credentials: {match: false}
 retention: 31d
 wait: 0s
 on_unknown: hold
-# Only a 2xx is recorded, so a forged or failed delivery does not block the real one.
+# Only a 2xx is recorded, so a delivery that failed does not block the next one.
 responses: {release: [3xx, 4xx, 5xx], unknown: [], replayed: [], rejected: []}

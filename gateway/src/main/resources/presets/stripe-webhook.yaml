@@ -6,6 +6,16 @@
 # Limits:
 #   Stripe can report one change in two events with different ids. Both reach the handler.
 #   Every endpoint gets an event under the same id: use one upstream for each endpoint.
+webhook: {}
+verify:
+  header: Stripe-Signature
+  separator: ","
+  prefix: "v1="
+  timestamp_prefix: "t="
+  signed: "{timestamp}.{body}"
+  algorithm: sha256
+  encoding: hex
+  tolerance: 5m
 methods: [POST]
 key:
   from: ["json:/id"]
@@ -17,5 +27,5 @@ credentials: {match: false}
 retention: 31d
 wait: 0s
 on_unknown: hold
-# Only a 2xx is recorded, so a forged or failed delivery does not block the real one.
+# Only a 2xx is recorded, so a delivery that failed does not block the next one.
 responses: {release: [3xx, 4xx, 5xx], unknown: [], replayed: [], rejected: []}

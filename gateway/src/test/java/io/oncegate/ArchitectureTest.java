@@ -30,7 +30,7 @@ class ArchitectureTest {
               "core.record core.policy",
               "core.decision",
               "spi content config.yaml store.codec",
-              "identity store",
+              "identity webhook store",
               "lookup store.*",
               "config",
               "config.load config.diff http",

@@ -1,6 +1,7 @@
 package io.oncegate.config;
 
 import io.oncegate.config.yaml.ClientTls;
+import io.oncegate.webhook.Webhook;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -9,13 +10,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One provider.
+ * One provider, or one handler of webhooks.
  *
  * @param url http or https, with a host; its path has no trailing slash
  * @param listen its own port, where it is served with no prefix
  * @param hosts lower-case names by which a Host header chooses it, with no prefix
  * @param preserveHost whether the provider gets the caller's Host rather than the URL's
  * @param proxy the HTTP proxy through which it is reached
+ * @param webhook set if it receives webhooks
  * @param routes the listed routes, in the order in which they are tried
  * @param fallback the route of every request that no listed route matches
  */
@@ -29,8 +31,14 @@ public record Upstream(
     ClientTls tls,
     BreakerSettings breaker,
     Capacity capacity,
+    @Nullable Webhook webhook,
     List<Route> routes,
     Route fallback) {
+
+  /** Whether the top-level {@code listen} serves it, under its prefix and its hosts. */
+  public boolean isOnMainListener() {
+    return webhook == null || listen == null;
+  }
 
   /**
    * The first route that matches a request.

@@ -42,13 +42,7 @@ final class EnforceHandler implements RequestHandler, Caller {
 
   @Override
   public void onContent(ByteBuf content) {
-    try {
-      body.add(content);
-    } catch (RefusedRequestException refusal) {
-      responder.fail(refusal.failure());
-    } finally {
-      content.release();
-    }
+    body.addOrFail(content, responder);
   }
 
   @Override

@@ -42,6 +42,17 @@ final class RequestBody {
     buffer.add(content, capacity);
   }
 
+  /** Takes the content over, and answers the request if there is no room for it. */
+  void addOrFail(ByteBuf content, Responder responder) {
+    try {
+      add(content);
+    } catch (RefusedRequestException refusal) {
+      responder.fail(refusal.failure());
+    } finally {
+      content.release();
+    }
+  }
+
   Request complete(Request head) {
     return new Request(head.method(), head.path(), head.query(), head.headers(), buffer.take());
   }

@@ -9,6 +9,7 @@ import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Request;
 import io.oncegate.http.HopByHop;
 import io.oncegate.identity.IdentityRules;
+import io.oncegate.webhook.Webhook;
 import org.jspecify.annotations.Nullable;
 
 /** The choice, from a request's head, of the handler that serves it. */
@@ -36,6 +37,37 @@ final class RequestDispatcher {
             Bytes.EMPTY);
     Destination.LoopClients clients = routed.destination().on(responder.loop());
     long length = Framing.length(request);
+    VerifyHandler.Opener handler =
+        size -> open(context, clients, match, request, head, size, responder);
+    Webhook webhook = upstream.webhook();
+    if (webhook != null && webhook.verifier() == null) {
+      responder.withholdRecord();
+    } else if (webhook != null && !onlyReads(head, length, match)) {
+      RequestBody body = new RequestBody(context.budget, match.route(), length);
+      return new VerifyHandler(context.budget, webhook, head, body, responder, handler);
+    }
+    return handler.open(length);
+  }
+
+  /**
+   * Whether a request cannot be a delivery. A handler that ignores the method would take a GET with
+   * a body for one, and a GET on a protected route would reach the records.
+   */
+  private static boolean onlyReads(Request head, long length, RouteMatch match) {
+    return (head.method().equals("GET") || head.method().equals("HEAD"))
+        && length == 0
+        && !match.protects();
+  }
+
+  private static RequestHandler open(
+      ProxyContext context,
+      Destination.LoopClients clients,
+      RouteMatch match,
+      HttpRequest request,
+      Request head,
+      long length,
+      Responder responder)
+      throws RefusedRequestException {
     if (match.protects() && match.route().mode() == Route.Mode.OBSERVE) {
       return new ObserveHandler(context, clients.client(), match, head, length, responder);
     }

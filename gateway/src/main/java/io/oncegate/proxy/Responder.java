@@ -10,6 +10,7 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.oncegate.config.ErrorStyle;
 import io.oncegate.config.Route;
 import io.oncegate.core.message.Answer;
+import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.IdempotencyStatus;
 import io.oncegate.core.message.Outcome;
@@ -46,6 +47,7 @@ final class Responder implements ResponseSink {
   private boolean keepAlive;
   private @Nullable IdempotencyStatus status = IdempotencyStatus.UNPROTECTED;
   private boolean fromRecord;
+  private boolean withholdsRecord;
   private @Nullable String generatedKey;
   private @Nullable Flow flow;
   private @Nullable Runnable whenDone;
@@ -99,6 +101,11 @@ final class Responder implements ResponseSink {
     generatedKey = generated;
   }
 
+  /** From a record this caller gets only the status, since nothing shows who it is. */
+  void withholdRecord() {
+    withholdsRecord = true;
+  }
+
   void onStreaming() {
     streaming = true;
   }
@@ -132,6 +139,8 @@ final class Responder implements ResponseSink {
       if (overflow instanceof OverflowBody body) {
         streaming = true;
         body.relay(relay.response(), this);
+      } else if (fromRecord && withholdsRecord) {
+        send(new Response(relay.response().status(), Headers.NONE, Bytes.EMPTY));
       } else {
         send(relay.response());
       }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything about the proxy that a reload replaces, at once. */
 public final class Routing {
   private final Map<String, Destination> byName = new HashMap<>();
+  private final Map<String, Destination> byPrefix = new HashMap<>();
   private final Map<String, Destination> byHost = new HashMap<>();
   private final @Nullable SslContext tls;
 
@@ -24,8 +25,12 @@ public final class Routing {
   public Routing(List<Destination> destinations, @Nullable SslContext tls) {
     this.tls = tls;
     for (Destination destination : destinations) {
-      byName.put(destination.upstream().name(), destination);
-      destination.upstream().hosts().forEach(host -> byHost.put(host, destination));
+      Upstream upstream = destination.upstream();
+      byName.put(upstream.name(), destination);
+      if (upstream.isOnMainListener()) {
+        byPrefix.put(upstream.name(), destination);
+        upstream.hosts().forEach(host -> byHost.put(host, destination));
+      }
     }
   }
 
@@ -41,7 +46,7 @@ public final class Routing {
       return routed(unprefixed, request, target);
     }
     Destination prefixed =
-        target.segments().isEmpty() ? null : byName.get(target.segments().get(0));
+        target.segments().isEmpty() ? null : byPrefix.get(target.segments().get(0));
     if (prefixed == null) {
       throw new RefusedRequestException(Problem.NO_ROUTE, "");
     }

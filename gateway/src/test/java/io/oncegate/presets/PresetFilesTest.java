@@ -8,6 +8,7 @@ import io.oncegate.config.Upstream;
 import io.oncegate.config.load.Presets;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.core.policy.OnUnknown;
+import io.oncegate.testing.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +50,8 @@ class PresetFilesTest {
     String url =
         Presets.text(name).contains("\nurl: https://") ? "" : ", url: \"http://127.0.0.1:1\"";
 
-    assertThat(load("upstreams: {it: {preset: " + name + url + "}}").warnings()).isEmpty();
+    assertThat(load("upstreams: {it: {preset: " + name + url + verify(name) + "}}").warnings())
+        .isEmpty();
   }
 
   /** A preset stands in front of {@code defaults}, which may be meant for another provider. */
@@ -59,6 +61,7 @@ class PresetFilesTest {
     Upstream upstream =
         load("defaults: {on_unknown: retry}\nupstreams: {it: {preset: "
                 + name
+                + verify(name)
                 + ", url: \"http://127.0.0.1:1\"}}")
             .upstreams()
             .get(0);
@@ -91,7 +94,7 @@ class PresetFilesTest {
 
     assertThat(blocks).isNotEmpty();
     for (String block : blocks) {
-      assertThat(load(block).warnings()).as(block).isEmpty();
+      assertThat(load(Manual.withSecrets(block)).warnings()).as(block).isEmpty();
     }
   }
 
@@ -121,6 +124,10 @@ class PresetFilesTest {
             .isEmpty();
       }
     }
+  }
+
+  private static String verify(String preset) {
+    return preset.contains("webhook") ? ", verify: {secrets: [c2VjcmV0]}" : "";
   }
 
   private static Config load(String yaml) throws ConfigException {

@@ -80,7 +80,7 @@ record RouteReport(Route route) {
         + (lookup.sendsOnAbsent() ? ", it is sent." : ", it waits for an operator.");
   }
 
-  private static String words(long millis) {
+  static String words(long millis) {
     return millis % 1000 == 0
         ? DurationFormatUtils.formatDurationWords(millis, true, true)
         : millis + " ms";

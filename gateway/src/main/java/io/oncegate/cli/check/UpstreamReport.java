@@ -4,6 +4,7 @@ import io.netty.util.NetUtil;
 import io.oncegate.config.Config;
 import io.oncegate.config.Route;
 import io.oncegate.config.Upstream;
+import io.oncegate.webhook.Webhook;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,8 +17,12 @@ import java.util.TreeSet;
  */
 record UpstreamReport(Config config, Upstream upstream) {
   void print(ReportPrinter printer) {
-    printer.section(
-        upstream.name() + " -> " + upstream.url(), List.of("Served at " + addresses() + "."));
+    List<String> opening = new ArrayList<>(List.of("Served " + addresses() + "."));
+    Webhook webhook = upstream.webhook();
+    if (webhook != null) {
+      opening.addAll(new WebhookReport(webhook).sentences());
+    }
+    printer.section(upstream.name() + " -> " + upstream.url(), opening);
     Route fallback = upstream.fallback();
     boolean protects = fallback.mode() != Route.Mode.OFF && !fallback.methods().isEmpty();
     Map<String, String> common = protects ? new RouteReport(fallback).rows() : Map.of();
@@ -68,9 +73,12 @@ record UpstreamReport(Config config, Upstream upstream) {
   }
 
   private String addresses() {
-    List<String> addresses = new ArrayList<>();
-    addresses.add(origin(config.listen()) + "/" + upstream.name());
     InetSocketAddress own = upstream.listen();
+    if (own != null && !upstream.isOnMainListener()) {
+      return "only at " + origin(own);
+    }
+    List<String> addresses = new ArrayList<>();
+    addresses.add("at " + origin(config.listen()) + "/" + upstream.name());
     if (own != null) {
       addresses.add("at " + origin(own));
     }

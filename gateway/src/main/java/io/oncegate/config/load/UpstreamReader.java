@@ -18,6 +18,7 @@ import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
 import io.oncegate.config.yaml.ValueType;
 import io.oncegate.config.yaml.Warnings;
+import io.oncegate.webhook.Webhook;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -60,8 +61,9 @@ record UpstreamReader(
   private static final Setting<ConfigNode> PROXY =
       DEFAULTS.add("proxy", NODE, "An egress proxy, http://[user:password@]host:port, or none.");
 
-  /** What a preset may set. */
-  private static final Section IN_PRESET = new Section().include(DEFAULTS);
+  /** What both a preset and an upstream may set. */
+  private static final Section IN_PRESET =
+      new Section().include(DEFAULTS).include(VerifyReader.SETTINGS);
 
   private static final Setting<URI> URL =
       IN_PRESET.add(
@@ -110,24 +112,44 @@ record UpstreamReader(
     }
     RouteReader reader = new RouteReader(name, url, layered, warnings);
     List<Route> routes = reader.listed(ROUTES.read(own), ROUTES.read(preset));
-    return new Upstream(
-        name,
-        url,
-        LISTEN.isSet(own) ? listeners.port(LISTEN, own) : null,
-        HOSTS.node(layered).list(listeners::host),
-        PRESERVE_HOST.read(layered),
-        PROXY.isSet(layered) ? Addresses.proxy(PROXY.read(layered)) : null,
-        ClientTls.read(tls, paths),
-        new Upstream.BreakerSettings(BREAK_AFTER.read(layered), COOLDOWN.read(layered)),
-        new Upstream.Capacity(
-            CONNECTIONS.read(layered), IN_FLIGHT.read(layered), WAITERS.read(layered)),
-        routes,
-        reader.fallback(routes));
+    Webhook webhook = WebhookReader.read(own, preset);
+    Upstream upstream =
+        new Upstream(
+            name,
+            url,
+            LISTEN.isSet(own) ? listeners.port(LISTEN, own) : null,
+            HOSTS.node(layered).list(listeners::host),
+            PRESERVE_HOST.read(layered),
+            PROXY.isSet(layered) ? Addresses.proxy(PROXY.read(layered)) : null,
+            ClientTls.read(tls, paths),
+            // A few events that crash a handler must not pause the others, which may not come
+            // again.
+            new Upstream.BreakerSettings(
+                webhook == null ? BREAK_AFTER.read(layered) : 0, COOLDOWN.read(layered)),
+            new Upstream.Capacity(
+                CONNECTIONS.read(layered), IN_FLIGHT.read(layered), WAITERS.read(layered)),
+            webhook,
+            routes,
+            reader.fallback(routes));
+    listeners.serve(upstream, own);
+    warnAboutUnusedSettings(own, upstream);
+    return upstream;
+  }
+
+  private void warnAboutUnusedSettings(ConfigNode own, Upstream upstream) throws ConfigException {
+    if (upstream.webhook() != null && BREAK_AFTER.readOr(own, 0) > 0) {
+      warnings.add(BREAK_AFTER.node(own), "has no effect: a webhook upstream has no breaker");
+    }
+    if (!upstream.isOnMainListener() && !upstream.hosts().isEmpty()) {
+      warnings.add(
+          HOSTS.node(own),
+          "has no effect: a webhook upstream with its own listen is served only there");
+    }
   }
 
   private static ConfigNode preset(ConfigNode name) throws ConfigException {
     ConfigNode preset = Presets.settings(name);
-    IN_PRESET.check(preset);
+    new Section().include(IN_PRESET).include(WebhookReader.PRESET_ONLY).check(preset);
     return preset;
   }
 }

@@ -20,6 +20,12 @@ public enum Problem {
       Delivery.TURNED_AWAY,
       Retry.POINTLESS,
       "The request is malformed and was not sent. Correct it and send it again."),
+  SIGNATURE_INVALID(
+      401,
+      "signature_invalid",
+      Delivery.TURNED_AWAY,
+      Retry.POINTLESS,
+      "The delivery's signature could not be verified, and it was not passed on."),
   CREDENTIAL_MISMATCH(
       403,
       "credential_mismatch",

@@ -16,7 +16,9 @@ class PresetLayersTest {
   @ParameterizedTest
   @MethodSource("presets")
   void everyPresetLoadsWithoutWarnings(String name) throws Exception {
-    Config config = load("upstreams: {it: {url: 'http://127.0.0.1:1', preset: " + name + "}}");
+    String verify = name.contains("webhook") ? ", verify: false" : "";
+    Config config =
+        load("upstreams: {it: {url: 'http://127.0.0.1:1', preset: " + name + verify + "}}");
 
     assertThat(config.warnings()).isEmpty();
     assertThat(config.upstreams().get(0).url()).hasToString("http://127.0.0.1:1");

@@ -1,0 +1,5 @@
+/** Checks that an inbound webhook was signed by its sender. */
+@NullMarked
+package io.oncegate.webhook;
+
+import org.jspecify.annotations.NullMarked;
