@@ -2,24 +2,41 @@ import assert from "node:assert/strict";
 import { createHmac, randomUUID } from "node:crypto";
 import { after, beforeEach, describe, it } from "node:test";
 import * as github from "@octokit/webhooks-methods";
+import "@shopify/shopify-api/adapters/node";
+import { ApiVersion, LogSeverity, shopifyApi } from "@shopify/shopify-api";
+import bolt from "@slack/bolt";
 import { Webhook } from "standardwebhooks";
 import Stripe from "stripe";
 import { Fake, loseAnswer, reply, respond, stall } from "./support/fake.js";
 import { documented, startGateway } from "./support/gateway.js";
 
-const SECRET = "c2VjcmV0LW9mLXRoZS1lbmRwb2ludA==";
+const secretFrom = (text) => `whsec_${Buffer.from(text).toString("base64")}`;
+const SECRET = secretFrom("secret-of-the-endpoint");
+const OLD_SECRET = secretFrom("secret-before-the-rotation");
+const WRONG_SECRET = secretFrom("wrong");
+process.env.WEBHOOK_SECRET = SECRET;
+
 const hmac = (secret, text, encoding) => createHmac("sha256", secret).update(text).digest(encoding);
 const seconds = (time) => Math.floor(time / 1000);
 
 // Odd spacing and a number that no parser would print again show any rewriting of the body.
 const bodyWith = (members) => `{ ${members},\n  "note": "café \\u00e9", "total": 1.50 }`;
 
+const shopify = shopifyApi({
+  apiKey: "unused",
+  apiSecretKey: SECRET,
+  apiVersion: ApiVersion.January26,
+  hostName: "127.0.0.1",
+  logger: { level: LogSeverity.Error },
+});
+
 /**
  * `deliver(id, attempt, secret, time)` makes a signed delivery, and `verify` is the handler's check.
- * Shopify and Slack publish no library that signs, so their documented HMACs are written out.
+ * Shopify's and Slack's libraries only verify, so their documented HMACs are written out.
  */
 const senders = {
   "stripe-webhook": {
+    signsTime: true,
     deliver(id, attempt, secret, time) {
       const payload = bodyWith(`"id": "${id}", "object": "event", "pending_webhooks": ${attempt}`);
       const options = { payload, secret, timestamp: seconds(time) };
@@ -37,6 +54,7 @@ const senders = {
     verify: (body, headers) => github.verify(SECRET, body, headers["x-hub-signature-256"]),
   },
   "standard-webhooks": {
+    signsTime: true,
     deliver(id, _, secret, time) {
       const body = bodyWith(`"type": "bill.paid"`);
       const headers = {
@@ -51,12 +69,20 @@ const senders = {
   "shopify-webhook": {
     deliver(id, _, secret) {
       const body = bodyWith(`"id": 42`);
-      const signature = hmac(secret, body, "base64");
-      return [body, { "x-shopify-webhook-id": id, "x-shopify-hmac-sha256": signature }];
+      const headers = {
+        "x-shopify-webhook-id": id,
+        "x-shopify-hmac-sha256": hmac(secret, body, "base64"),
+        "x-shopify-topic": "orders/create",
+        "x-shopify-shop-domain": "shop.example",
+        "x-shopify-api-version": ApiVersion.January26,
+      };
+      return [body, headers];
     },
-    verify: (body, headers) => headers["x-shopify-hmac-sha256"] === hmac(SECRET, body, "base64"),
+    verify: async (rawBody, headers) =>
+      (await shopify.webhooks.validate({ rawBody, rawRequest: { headers } })).valid,
   },
   "slack-webhook": {
+    signsTime: true,
     deliver(id, attempt, secret, time) {
       const body = bodyWith(`"type": "event_callback", "event_id": "${id}"`);
       const headers = {
@@ -66,9 +92,7 @@ const senders = {
       };
       return [body, headers];
     },
-    verify: (body, headers) =>
-      headers["x-slack-signature"] ===
-      `v0=${hmac(SECRET, `v0:${headers["x-slack-request-timestamp"]}:${body}`, "hex")}`,
+    verify: (body, headers) => bolt.isValidSlackRequest({ signingSecret: SECRET, body, headers }),
   },
 };
 
@@ -82,7 +106,9 @@ for (const [preset, { verify }] of Object.entries(senders)) {
   });
   const url = handlers[preset].url + new URL(example.url).pathname;
   upstreams[preset] = { ...example, preset, url };
-  upstreams[`${preset}-retry`] = { preset, url, on_unknown: "retry" };
+  upstreams[`${preset}-retry`] = { ...upstreams[preset], on_unknown: "retry" };
+  upstreams[`${preset}-rotated`] = { preset, url, verify: { secrets: [SECRET, "", OLD_SECRET] } };
+  upstreams[`${preset}-unverified`] = { preset, url, verify: false };
 }
 const gateway = await startGateway({ upstreams });
 
@@ -103,14 +129,22 @@ function suite(preset) {
       body,
       redirect: "manual",
     });
-    return { status: response.status, body: await response.json() };
+    const text = await response.text();
+    return { status: response.status, body: text && JSON.parse(text) };
   }
 
   /** Each attempt has a later timestamp, and so a new signature where that is signed. */
-  async function deliver({ secret = SECRET, upstream } = {}) {
+  function sign({ secret = SECRET, time = Date.now() } = {}) {
     attempts += 1;
-    const time = Date.now() + attempts * 1000;
-    return post(...(await senders[preset].deliver(id, attempts, secret, time)), upstream);
+    return senders[preset].deliver(id, attempts, secret, time + attempts * 1000);
+  }
+
+  async function deliver({ upstream, ...signing } = {}) {
+    return post(...(await sign(signing)), upstream);
+  }
+
+  function assertRefused({ status, body }) {
+    assert.deepEqual([status, body.code], [401, "signature_invalid"]);
   }
 
   beforeEach(() => {
@@ -136,10 +170,41 @@ function suite(preset) {
     assert.equal(handler.effects.length, 2);
   });
 
-  it("is not blocked by an earlier delivery of its id with a wrong signature", async () => {
-    assert.equal((await deliver({ secret: "d3Jvbmc=" })).status, 400);
-    assert.equal((await deliver()).status, 200);
-    assert.equal(handler.effects.length, 1);
+  it("keeps a forgery from the handler, and is not blocked by it", async () => {
+    const [body, headers] = await sign();
+    const unsigned = Object.entries(headers).filter(([name]) => !/signature|hmac/.test(name));
+
+    assertRefused(await deliver({ secret: WRONG_SECRET }));
+    assertRefused(await post(body.replace("1.50", "1.5"), headers));
+    assertRefused(await post(body, Object.fromEntries(unsigned)));
+    assert.equal(handler.calls.length, 0);
+    assert.equal((await post(body, headers)).status, 200);
+  });
+
+  if (senders[preset].signsTime) {
+    it("refuses a delivery that was signed six minutes ago", async () => {
+      assertRefused(await deliver({ time: Date.now() - 360_000 }));
+      assert.equal(handler.calls.length, 0);
+    });
+  }
+
+  it("takes either secret during a rotation", async () => {
+    const upstream = `${preset}-rotated`;
+    const first = await deliver({ upstream });
+
+    assert.equal(first.status, 200);
+    assert.deepEqual(await deliver({ upstream, secret: OLD_SECRET }), first);
+    assertRefused(await deliver({ upstream, secret: WRONG_SECRET }));
+    assert.equal(handler.calls.length, 1);
+  });
+
+  it("leaves the check to the handler with verify: false, and replays no body", async () => {
+    const upstream = `${preset}-unverified`;
+
+    assert.equal((await deliver({ upstream, secret: WRONG_SECRET })).status, 400);
+    assert.ok((await deliver({ upstream })).body.run);
+    assert.deepEqual(await deliver({ upstream, secret: WRONG_SECRET }), { status: 200, body: "" });
+    assert.equal(handler.calls.length, 2);
   });
 
   it("runs the handler again after any answer but a 2xx", async () => {
@@ -184,13 +249,19 @@ function suite(preset) {
     assert.equal(handler.effects.length, 2);
   });
 
-  it("passes on every request without an id, such as a verification challenge", async () => {
-    const challenge = JSON.stringify({ type: "url_verification", challenge: "abc" });
-    const form = { "content-type": "application/x-www-form-urlencoded" };
-    handler.next(...[1, 2, 3].map((n) => respond(200, { n })));
-
-    assert.deepEqual((await post(challenge)).body, { n: 1 });
-    assert.deepEqual((await post(challenge)).body, { n: 2 });
-    assert.deepEqual((await post("ssl_check=1", form)).body, { n: 3 });
+  it("refuses an unsigned request without an id", async () => {
+    assertRefused(await post(JSON.stringify({ type: "url_verification", challenge: "abc" })));
+    assert.equal(handler.calls.length, 0);
   });
+
+  // The Standard Webhooks signature needs an id.
+  if (preset !== "standard-webhooks") {
+    it("passes on every signed request without an id, such as a challenge", async () => {
+      id = "";
+
+      assert.equal((await deliver()).status, 200);
+      assert.equal((await deliver()).status, 200);
+      assert.equal(handler.effects.length, 2);
+    });
+  }
 }

@@ -186,6 +186,21 @@ class WebhookTest extends Scenario {
     assertLedger(1, 1);
   }
 
+  @Test
+  void aReloadRotatesTheSecretAndKeepsTheRecords() {
+    String yaml = "upstreams: {events: {preset: github-webhook, url: '%s', verify: {secrets: %s}}}";
+    String id = "X-GitHub-Delivery: " + key;
+    TestGateway rotating = gateway(yaml.formatted(provider.url(), "[secret]"));
+    Message first = rotating.call("POST", "/events", EVENT, id, SIGNED);
+
+    assertThat(rotating.reload(yaml.formatted(provider.url(), "[next]"), false).status())
+        .isEqualTo(200);
+
+    assertProblem(rotating.call("POST", "/events", EVENT, id, SIGNED), 401, "signature_invalid");
+    assertReplay(rotating.call("POST", "/events", EVENT, id, signature("next", EVENT)), first);
+    assertLedger(1, 1);
+  }
+
   private Message deliver(String upstream, String id, String... headers) {
     String[] lines = Arrays.copyOf(headers, headers.length + 1);
     lines[headers.length] = "X-GitHub-Delivery: " + id;
