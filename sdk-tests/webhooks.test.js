@@ -258,10 +258,10 @@ function suite(preset) {
   if (preset !== "standard-webhooks") {
     it("passes on every signed request without an id, such as a challenge", async () => {
       id = "";
+      handler.next(respond(200, { n: 1 }), respond(200, { n: 2 }));
 
-      assert.equal((await deliver()).status, 200);
-      assert.equal((await deliver()).status, 200);
-      assert.equal(handler.effects.length, 2);
+      assert.deepEqual((await deliver()).body, { n: 1 });
+      assert.deepEqual((await deliver()).body, { n: 2 });
     });
   }
 }
