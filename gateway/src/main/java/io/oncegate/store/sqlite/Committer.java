@@ -1,6 +1,11 @@
 package io.oncegate.store.sqlite;
 
+import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.store.CommonSettings;
+import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
+import io.oncegate.store.StoreStatus;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -8,7 +13,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,36 +35,45 @@ final class Committer {
   /** New keys stop while this much is left, which the answers to those in flight can use. */
   static final long DISK_RESERVE_BYTES = 32 << 20;
 
+  private static final String LOST =
+      "The embedded store has lost records, and takes no new key until an operator accepts that.";
+
   private static final long UPKEEP_MILLIS = 100;
   private static final long STOP_MILLIS = 10_000;
 
-  private final Database database;
+  private final GuardedFile file;
   private final StoreClock clock;
   private final LongSupplier freeDiskBytes;
-  private final long timeoutMillis;
+  private final CommonSettings settings;
   private final BlockingQueue<SqliteCall> queue = new ArrayBlockingQueue<>(MAX_QUEUED_CALLS);
   private final Thread thread = new Thread(this::run, "store-commit");
 
+  /** Operators who accept a loss at the same time share one answer. */
+  private final AtomicReference<@Nullable CompletableFuture<Boolean>> acceptance =
+      new AtomicReference<>();
+
+  private volatile boolean couldClaim;
   private volatile boolean stopping;
   private volatile boolean failing;
+  private volatile boolean readable = true;
   private volatile boolean diskFull;
   private volatile long lastTurnNanos = System.nanoTime();
 
-  private @Nullable RecordTable table;
   private long upkeepAt;
 
   private Committer(
-      Database database, StoreClock clock, LongSupplier freeDiskBytes, long timeoutMillis) {
-    this.database = database;
+      GuardedFile file, StoreClock clock, LongSupplier freeDiskBytes, CommonSettings settings) {
+    this.file = file;
     this.clock = clock;
     this.freeDiskBytes = freeDiskBytes;
-    this.timeoutMillis = timeoutMillis;
+    this.settings = settings;
   }
 
   static Committer start(
-      Database database, StoreClock clock, LongSupplier freeDiskBytes, long timeoutMillis) {
-    Committer committer = new Committer(database, clock, freeDiskBytes, timeoutMillis);
+      GuardedFile file, StoreClock clock, LongSupplier freeDiskBytes, CommonSettings settings) {
+    Committer committer = new Committer(file, clock, freeDiskBytes, settings);
     committer.checkDisk();
+    committer.couldClaim = committer.takesClaims();
     committer.thread.setDaemon(true);
     committer.thread.start();
     return committer;
@@ -75,9 +92,39 @@ final class Committer {
     return queue.remove(call);
   }
 
-  boolean usable() {
+  StoreStatus status() {
     long silentMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastTurnNanos);
-    return !stopping && !failing && !diskFull && silentMillis < timeoutMillis + UPKEEP_MILLIS;
+    boolean turning = !stopping && silentMillis < settings.timeoutMillis() + UPKEEP_MILLIS;
+    StoreFacts facts = file.facts();
+    return new StoreStatus(
+        turning && takesClaims(), couldClaim, turning && readable, facts.identity(), facts.loss());
+  }
+
+  private boolean takesClaims() {
+    return !failing && !diskFull && !refusesForLoss();
+  }
+
+  private boolean refusesForLoss() {
+    return file.facts().loss() != null && !settings.allowLoss();
+  }
+
+  CompletableFuture<Boolean> acceptLoss() {
+    if (file.facts().loss() == null) {
+      return CompletableFuture.completedFuture(false);
+    }
+    CompletableFuture<Boolean> fresh = new CompletableFuture<>();
+    CompletableFuture<Boolean> waiting = acceptance.compareAndExchange(null, fresh);
+    return (waiting == null ? fresh : waiting)
+        .copy()
+        .orTimeout(settings.timeoutMillis() + UPKEEP_MILLIS, TimeUnit.MILLISECONDS)
+        .exceptionallyCompose(
+            failure ->
+                CompletableFuture.failedFuture(
+                    failure instanceof TimeoutException
+                        ? new StoreException(
+                            "The embedded store did not answer in time. The loss may still be accepted.",
+                            failure)
+                        : failure));
   }
 
   /** Carries out what is queued, and returns whether the thread has ended. */
@@ -101,13 +148,15 @@ final class Committer {
           queue.drainTo(batch, MAX_BATCH_CALLS - 1);
         }
         answer(batch, commit(batch));
+        acceptIfAsked();
+        couldClaim = couldClaim || takesClaims();
         lastTurnNanos = System.nanoTime();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
       stopping = true;
-      disconnect();
+      file.close();
     }
   }
 
@@ -119,40 +168,83 @@ final class Committer {
       upkeepAt = now + UPKEEP_MILLIS;
       checkDisk();
     }
+    // Upkeep that cannot be written must not take the replays of its batch down with it.
+    boolean mayWrite = upkeep && (!failing || batch.isEmpty());
     boolean committing = false;
     try {
-      if (table == null) {
-        table = RecordTable.open(database);
-      }
+      RecordTable table =
+          file.begin(mayWrite || batch.stream().anyMatch(call -> call.write != null));
       List<SqliteCall.RowResult> results = new ArrayList<>(batch.size());
       for (SqliteCall call : batch) {
-        results.add(table.apply(call, now, diskFull));
+        results.add(table.apply(call, now, refusal(call.write)));
       }
-      // Upkeep that cannot be written must not take the replays of its batch down with it.
-      boolean mayWrite = upkeep && (!failing || batch.isEmpty());
       if (mayWrite && table.expire(now, EXPIRY_STEP_RECORDS) == EXPIRY_STEP_RECORDS) {
         upkeepAt = now;
       }
+      readable = true;
       committing = true;
-      if (table.commit(now, mayWrite && failing) && failing) {
+      if (file.commit(table, now, mayWrite && failing) && failing) {
         failing = false;
         LOG.info("The embedded store works again.");
       }
+      withholdClaims(batch, results);
       return results;
-    } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+    } catch (SQLException | IOException | StoreException | RuntimeException | OutOfMemoryError e) {
       return fail(batch, e, committing);
     }
   }
 
-  /** After an error SQLite may or may not have rolled back; a new connection leaves no doubt. */
+  private @Nullable String refusal(@Nullable ConditionalWrite write) {
+    if (write == null || !write.isClaim()) {
+      return null;
+    }
+    if (diskFull) {
+      return "The embedded store's disk is full.";
+    }
+    return isBarredByLoss(write) ? LOST : null;
+  }
+
+  private boolean isBarredByLoss(@Nullable ConditionalWrite write) {
+    return write != null && write.isClaim() && !write.isResend() && refusesForLoss();
+  }
+
+  /** The files may have gone during the transaction, and its claims with them. */
+  private void withholdClaims(List<SqliteCall> batch, List<SqliteCall.RowResult> results) {
+    for (int i = 0; i < batch.size(); i++) {
+      if (isBarredByLoss(batch.get(i).write)
+          && results.get(i).reply() instanceof StoreReply.Written) {
+        results.set(i, SqliteCall.RowResult.of(new StoreReply.Failed(LOST, true)));
+      }
+    }
+  }
+
+  private void acceptIfAsked() {
+    CompletableFuture<Boolean> asked = acceptance.getAndSet(null);
+    if (asked == null) {
+      return;
+    }
+    try {
+      boolean accepted = file.acceptLoss(clock.now());
+      failing = failing && !accepted;
+      readable = readable || accepted;
+      couldClaim = couldClaim || takesClaims();
+      asked.complete(accepted);
+    } catch (SQLException | IOException | StoreException | RuntimeException e) {
+      file.afterError();
+      asked.completeExceptionally(
+          new StoreException("The embedded store failed: " + e.getMessage(), e));
+    }
+  }
+
   private List<SqliteCall.RowResult> fail(
       List<SqliteCall> batch, Throwable error, boolean committing) {
     String cause = "The embedded store failed: " + error.getMessage();
     if (!failing) {
-      LOG.error("{} ({})", cause, database.file());
+      LOG.error("{} ({})", cause, file.path());
     }
     failing = true;
-    disconnect();
+    readable = committing;
+    file.afterError();
     return batch.stream()
         .map(
             call ->
@@ -176,19 +268,8 @@ final class Committer {
       LOG.error(
           "Less than {} MiB is free for {}. New keys are refused until there is room.",
           DISK_RESERVE_BYTES >> 20,
-          database.file());
+          file.path());
     }
     diskFull = full;
-  }
-
-  private void disconnect() {
-    try {
-      if (table != null) {
-        table.close();
-      }
-    } catch (SQLException e) {
-      LOG.warn("Closing {} failed: {}", database.file(), e.getMessage());
-    }
-    table = null;
   }
 }

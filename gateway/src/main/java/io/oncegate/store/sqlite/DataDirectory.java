@@ -13,6 +13,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The store's directory, which one process holds at a time. The lock ends with the process. */
 final class DataDirectory implements AutoCloseable {
@@ -20,48 +21,84 @@ final class DataDirectory implements AutoCloseable {
   private static final String LOCK_FILE = "lock";
 
   /** Closing any descriptor of a file drops the process's lock on it, so none is opened twice. */
-  private static final Map<Path, FileChannel> HELD = new HashMap<>();
+  private static final Map<FileChannel, FileStamp> HELD = new HashMap<>();
 
+  /** As configured, so that it leads wherever the next start would go. */
   private final Path path;
-  private final FileChannel lock;
 
-  private DataDirectory(Path path, FileChannel lock) {
+  private final Path realPath;
+  private FileChannel lock;
+
+  private DataDirectory(Path path, Path realPath, FileChannel lock) {
     this.path = path;
+    this.realPath = realPath;
     this.lock = lock;
   }
 
-  static synchronized DataDirectory lock(Path wanted) throws StoreException {
+  static DataDirectory lock(Path wanted) throws StoreException {
+    Path path = wanted.toAbsolutePath();
     try {
-      // Creating would refuse a symbolic link to a directory.
-      if (!Files.isDirectory(wanted)) {
-        Files.createDirectories(wanted, mode("rwx------"));
-      }
-      Path path = wanted.toRealPath();
-      HELD.values().removeIf(held -> !held.isOpen());
-      if (HELD.containsKey(path)) {
-        throw inUse(path);
-      }
-      createPrivately(path.resolve(LOCK_FILE));
+      create(path);
       // SQLite gives its other files the permissions of this one.
       createPrivately(path.resolve(DATABASE_FILE));
-      FileChannel lock = FileChannel.open(path.resolve(LOCK_FILE), StandardOpenOption.WRITE);
-      if (lock.tryLock() == null) {
-        lock.close();
-        throw inUse(path);
-      }
-      HELD.put(path, lock);
-      return new DataDirectory(path, lock);
+      return new DataDirectory(path, path.toRealPath(), takeLock(path));
     } catch (IOException e) {
       throw new StoreException(
           "Cannot keep records in %s: %s. Set store.path to a directory that this user can write to."
-              .formatted(wanted.toAbsolutePath(), reason(e)),
+              .formatted(path, reason(e)),
           e);
     }
   }
 
-  private static void createPrivately(Path file) throws IOException {
+  /** Locks the directory anew if its lock file is gone, and creates it if it is gone too. */
+  void keepLocked() throws IOException, StoreException {
+    if (!holds(lock, FileStamp.of(path.resolve(LOCK_FILE)))) {
+      create(Files.isSymbolicLink(path) && Files.notExists(path) ? realPath : path);
+      FileChannel lost = lock;
+      lock = takeLock(path);
+      lost.close();
+    }
+  }
+
+  private static synchronized boolean holds(FileChannel lock, @Nullable FileStamp file) {
+    FileStamp held = HELD.get(lock);
+    return held != null && held.isSameFile(file);
+  }
+
+  private static synchronized FileChannel takeLock(Path path) throws IOException, StoreException {
+    Path file = path.resolve(LOCK_FILE);
+    createPrivately(file);
+    FileStamp stamp = FileStamp.existing(file);
+    HELD.keySet().removeIf(held -> !held.isOpen());
+    if (HELD.values().stream().anyMatch(stamp::isSameFile)) {
+      throw inUse(path);
+    }
+    FileChannel lock = FileChannel.open(file, StandardOpenOption.WRITE);
+    if (lock.tryLock() == null) {
+      lock.close();
+      throw inUse(path);
+    }
+    HELD.put(lock, stamp);
+    return lock;
+  }
+
+  static void create(Path directory) throws IOException {
+    // Creating would refuse a symbolic link to a directory.
+    if (!Files.isDirectory(directory)) {
+      Files.createDirectories(directory, mode("rwx------"));
+    }
+  }
+
+  static void createPrivately(Path file) throws IOException {
     if (Files.notExists(file)) {
       Files.createFile(file, mode("rw-------"));
+    }
+  }
+
+  /** Makes the directory's list of names durable. */
+  static void flush(Path directory) throws IOException {
+    try (FileChannel names = FileChannel.open(directory)) {
+      names.force(true);
     }
   }
 
@@ -75,6 +112,10 @@ final class DataDirectory implements AutoCloseable {
 
   Path path() {
     return path;
+  }
+
+  Path realPath() {
+    return realPath;
   }
 
   Path databaseFile() {

@@ -9,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The committer's connection. A row past its expiry counts as absent, whether deleted yet or not.
@@ -39,6 +40,8 @@ final class RecordTable implements AutoCloseable {
   private final PreparedStatement delete;
   private final PreparedStatement expire;
   private final PreparedStatement saveClock;
+  private final PreparedStatement takeWriteLock;
+  private final PreparedStatement readFacts;
   private boolean changed;
 
   private RecordTable(Connection connection) throws SQLException {
@@ -67,7 +70,11 @@ final class RecordTable implements AutoCloseable {
     expire =
         connection.prepareStatement(
             "DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE expires_at <= ? LIMIT ?)");
-    saveClock = connection.prepareStatement("UPDATE clock SET millis = ?");
+    saveClock =
+        connection.prepareStatement(
+            "UPDATE clock SET millis = ?, mark = mark + 1, rows_deleted = 0");
+    takeWriteLock = connection.prepareStatement("UPDATE clock SET mark = mark WHERE 0");
+    readFacts = connection.prepareStatement(StoreFacts.SELECT);
   }
 
   static RecordTable open(Database database) throws SQLException {
@@ -80,9 +87,39 @@ final class RecordTable implements AutoCloseable {
     }
   }
 
-  SqliteCall.RowResult apply(SqliteCall call, long now, boolean diskFull) throws SQLException {
+  /**
+   * Begins a transaction that may write, and returns what the file says within it. The lock comes
+   * first because SQLite does not wait for another writer once a transaction has read.
+   */
+  @Nullable StoreFacts beginWriting() throws SQLException {
+    takeWriteLock.executeUpdate();
+    try (ResultSet row = readFacts.executeQuery()) {
+      return StoreFacts.of(row);
+    }
+  }
+
+  /** See {@link Database.Checkpoint}. Call it between transactions. */
+  long schemaChanges() throws SQLException {
+    try (Statement sql = connection.createStatement()) {
+      return Database.number(sql, "PRAGMA schema_version");
+    } finally {
+      rollBack();
+    }
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  /**
+   * Carries out one call.
+   *
+   * @param refusal why its write must not be made, or null
+   */
+  SqliteCall.RowResult apply(SqliteCall call, long now, @Nullable String refusal)
+      throws SQLException {
     ConditionalWrite write = call.write;
-    boolean permitted = write != null && now <= write.notAfter() && !(diskFull && write.isClaim());
+    boolean permitted = write != null && now <= write.notAfter() && refusal == null;
     if (write != null && permitted && compareAndSet(write, call.encoded, now)) {
       changed = true;
       return SqliteCall.RowResult.of(new StoreReply.Written(now));
@@ -107,9 +144,9 @@ final class RecordTable implements AutoCloseable {
         return SqliteCall.RowResult.of(new StoreReply.Written(now));
       }
       return SqliteCall.RowResult.of(
-          now > write.notAfter()
+          refusal == null || now > write.notAfter()
               ? new StoreReply.Late(now)
-              : new StoreReply.Failed("The embedded store's disk is full.", false));
+              : new StoreReply.Failed(refusal, false));
     }
   }
 
@@ -122,7 +159,6 @@ final class RecordTable implements AutoCloseable {
     statement.setLong(2, now);
     statement.setLong(3, write.expected());
     if (next != null) {
-
       int dueColumn =
           switch (next.index()) {
             case OPEN -> UNKNOWN_FROM;
@@ -162,6 +198,16 @@ final class RecordTable implements AutoCloseable {
     connection.commit();
     changed = false;
     return writes;
+  }
+
+  /** Ends the transaction, also if an error has ended it already. */
+  void rollBack() throws SQLException {
+    changed = false;
+    try (Statement sql = connection.createStatement()) {
+      // A savepoint begins a transaction if there is none.
+      sql.execute("SAVEPOINT ending");
+    }
+    connection.rollback();
   }
 
   @Override

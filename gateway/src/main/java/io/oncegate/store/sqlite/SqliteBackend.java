@@ -35,17 +35,17 @@ final class SqliteBackend implements Backend {
       LongSupplier freeDiskBytes)
       throws StoreException {
     DataDirectory directory = DataDirectory.lock(settings.path());
-    Database database = new Database(directory.databaseFile());
-    StoreClock clock;
+    GuardedFile file;
     try {
-      clock = new StoreClock(wallClock, database.prepare());
+      file = GuardedFile.open(directory, settings.common(), wallClock.getAsLong());
     } catch (StoreException e) {
       directory.close();
       throw e;
     }
+    StoreClock clock = new StoreClock(wallClock, file.facts().millis());
     long timeoutMillis = settings.timeoutMillis();
-    Committer committer = Committer.start(database, clock, freeDiskBytes, timeoutMillis);
-    SqliteOpenIndex index = new SqliteOpenIndex(database, clock, timeoutMillis);
+    Committer committer = Committer.start(file, clock, freeDiskBytes, settings.common());
+    SqliteOpenIndex index = new SqliteOpenIndex(file, clock, timeoutMillis);
     return new SqliteBackend(
         directory,
         committer,
@@ -66,18 +66,17 @@ final class SqliteBackend implements Backend {
 
   @Override
   public StoreStatus status() {
-    boolean usable = committer.usable();
-    return new StoreStatus(usable, usable, usable, null, null);
+    return committer.status();
   }
 
   @Override
   public CompletableFuture<Boolean> acceptLoss() {
-    return CompletableFuture.completedFuture(false);
+    return committer.acceptLoss();
   }
 
   @Override
   public String description() {
-    return "the embedded store in " + directory.path();
+    return "the embedded store in " + directory.realPath();
   }
 
   @Override

@@ -4,8 +4,6 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.store.OpenIndex;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -36,11 +34,7 @@ final class SqliteOpenIndex implements OpenIndex, AutoCloseable {
       SELECT upstream, sum(unknown_from > ?1), sum(unknown_from <= ?1), min(unknown_from)
       FROM records INDEXED BY open_records WHERE unknown_from IS NOT NULL GROUP BY upstream""";
 
-  private interface Query<T> {
-    T run(PreparedStatement statement) throws SQLException;
-  }
-
-  private final Database database;
+  private final GuardedFile file;
   private final StoreClock clock;
   private final long timeoutMillis;
   private final ExecutorService thread =
@@ -52,8 +46,8 @@ final class SqliteOpenIndex implements OpenIndex, AutoCloseable {
           new ArrayBlockingQueue<>(MAX_QUEUED_QUERIES),
           new DefaultThreadFactory("store-list", true));
 
-  SqliteOpenIndex(Database database, StoreClock clock, long timeoutMillis) {
-    this.database = database;
+  SqliteOpenIndex(GuardedFile file, StoreClock clock, long timeoutMillis) {
+    this.file = file;
     this.clock = clock;
     this.timeoutMillis = timeoutMillis;
   }
@@ -100,16 +94,14 @@ final class SqliteOpenIndex implements OpenIndex, AutoCloseable {
         });
   }
 
-  /** Queries are rare, so each has a connection of its own, and no failure outlasts it. */
-  private <T> CompletableFuture<T> submit(String sql, Query<T> query) {
+  private <T> CompletableFuture<T> submit(String sql, GuardedFile.Query<T> query) {
     CompletableFuture<T> result = new CompletableFuture<>();
     try {
       thread.execute(
           () -> {
-            try (Connection connection = database.connect();
-                PreparedStatement statement = connection.prepareStatement(sql)) {
-              result.complete(query.run(statement));
-            } catch (SQLException | RuntimeException e) {
+            try {
+              result.complete(file.query(sql, query));
+            } catch (SQLException | IOException | RuntimeException e) {
               result.completeExceptionally(e);
             }
           });

@@ -11,6 +11,7 @@ import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreSettings;
 import io.oncegate.store.StoreType;
 import io.oncegate.store.codec.RecordCodec;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -58,7 +59,13 @@ public record SqliteSettings(Path path, CommonSettings common) implements StoreS
 
   @Override
   public Backend open(EventLoopGroup loops, RecordCodec codec) throws StoreException {
-    return SqliteBackend.open(
-        this, loops, codec, System::currentTimeMillis, path.toFile()::getUsableSpace);
+    return SqliteBackend.open(this, loops, codec, System::currentTimeMillis, this::freeDiskBytes);
+  }
+
+  /** A directory that is gone has no space at all, but that is a loss and not a full disk. */
+  private long freeDiskBytes() {
+    File directory = path.toFile();
+    long free = directory.getUsableSpace();
+    return free > 0 || directory.exists() ? free : Long.MAX_VALUE;
   }
 }

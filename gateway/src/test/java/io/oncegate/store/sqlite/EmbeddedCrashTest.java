@@ -62,6 +62,7 @@ class EmbeddedCrashTest extends EmbeddedFixture {
     StoreClient client = open();
 
     assertThat(confirmed).hasSizeGreaterThanOrEqualTo(2_000).allMatch(id -> client.get(id) != null);
+    assertThat(backend.status().loss()).isNull();
     assertThat(sql("PRAGMA integrity_check")).containsExactly("ok");
   }
 

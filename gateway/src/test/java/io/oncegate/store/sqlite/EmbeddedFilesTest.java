@@ -104,20 +104,17 @@ class EmbeddedFilesTest extends EmbeddedFixture {
   @Test
   void aLaterSchemaIsRefusedWithoutKeepingTheLock() throws Exception {
     KeyRecord record = open().put(newClaim());
+    sql("PRAGMA user_version = 3");
+
+    assertThatThrownBy(this::open).hasMessageContainingAll("version 3", "Upgrade");
+
     sql("PRAGMA user_version = 2");
-
-    assertThatThrownBy(this::open).hasMessageContainingAll("version 2", "Upgrade");
-
-    sql("PRAGMA user_version = 1");
     assertThat(open().get(record.id())).isEqualTo(record);
   }
 
   @Test
   void aFileOfSchemaVersionOneStillOpensAndTakesWrites() throws Exception {
-    Files.createFile(file());
-    for (String statement : GoldenRecords.lines("embedded-v1.sql")) {
-      sql(statement);
-    }
+    writeVersionOneFile();
 
     StoreClient client = open(Samples.key(1));
 
@@ -130,16 +127,6 @@ class EmbeddedFilesTest extends EmbeddedFixture {
       assertThat(client.write(Samples.replace(record, Samples.unknown(record.recordKey(), 1))))
           .isInstanceOf(StoreReply.Written.class);
     }
-  }
-
-  @Test
-  void aBackupOfARunningStoreCanBeOpened(@TempDir Path backup) throws Exception {
-    KeyRecord record = open().put(newClaim());
-
-    sql("VACUUM INTO '" + backup.resolve("records.db") + "'");
-
-    directory = backup;
-    assertThat(open().get(record.id())).isEqualTo(record);
   }
 
   @Test

@@ -12,7 +12,10 @@ import io.oncegate.store.Samples;
 import io.oncegate.store.StoreClient;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
+import io.oncegate.store.codec.GoldenRecords;
 import io.oncegate.store.codec.RecordCodec;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -33,6 +36,8 @@ abstract class EmbeddedFixture {
 
   final EventLoopGroup loops = Transport.newLoops("embedded", 1);
   long timeoutMillis = 30_000;
+  boolean allowLoss;
+  String pinnedId;
   volatile long clockShiftMillis;
   volatile LongSupplier freeDiskBytes = () -> Long.MAX_VALUE;
   Backend backend;
@@ -48,7 +53,8 @@ abstract class EmbeddedFixture {
 
   final Backend another(Path path, Bytes... keys) throws StoreException {
     return SqliteBackend.open(
-        new SqliteSettings(path, new CommonSettings(timeoutMillis, List.of(keys), false, null)),
+        new SqliteSettings(
+            path, new CommonSettings(timeoutMillis, List.of(keys), allowLoss, pinnedId)),
         loops,
         new RecordCodec(List.of(keys)),
         () -> System.currentTimeMillis() + clockShiftMillis,
@@ -81,6 +87,14 @@ abstract class EmbeddedFixture {
       }
     }
     return values;
+  }
+
+  /** Puts a file of schema version 1 in the store's place. */
+  final void writeVersionOneFile() throws IOException, SQLException {
+    Files.createFile(file());
+    for (String statement : GoldenRecords.lines("embedded-v1.sql")) {
+      sql(statement);
+    }
   }
 
   static KeyRecord newClaim() {
