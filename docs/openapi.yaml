@@ -4,7 +4,7 @@ info:
   version: "1"
   description: >-
     Health, metrics, and the records that wait for an operator. Calls under /api need the admin
-    token if one is configured. Every POST needs Content-Type application/json. An unknown query
+    token, unless admin.token is none. Every POST needs Content-Type application/json. An unknown query
     parameter or body field is an error. Responses may gain fields.
 servers:
   - url: http://127.0.0.1:9090
@@ -23,7 +23,10 @@ paths:
   /readyz:
     get:
       operationId: getReadiness
-      summary: The store is usable and the gateway is not shutting down
+      summary: The gateway should get traffic
+      description: >-
+        503 until a key could be claimed once, while the store cannot be reached, and during a
+        shutdown. It stays 200 while only new keys are refused, and is 200 during a loss.
       security: []
       responses:
         "200": {$ref: "#/components/responses/Text"}
@@ -94,6 +97,42 @@ paths:
                 required: [warnings]
                 properties:
                   warnings: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/store:
+    get:
+      operationId: getStore
+      summary: The store's id, its condition and any loss
+      responses:
+        "200":
+          description: The store as this instance knows it.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Store"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/store/accept:
+    post:
+      operationId: acceptLoss
+      summary: Accept a loss of records, for every instance
+      description: A retry of a request whose record was lost is sent again from then on.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {$ref: "#/components/schemas/Reason"}
+                actor: {$ref: "#/components/schemas/Actor"}
+      responses:
+        "200":
+          description: The store has no loss now.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [accepted]
+                properties:
+                  accepted: {type: boolean, description: False if there was none to accept.}
         default: {$ref: "#/components/responses/Problem"}
   /api/records:
     get:
@@ -345,13 +384,17 @@ components:
               key: {type: string}
               earlier_key: {type: string}
               at: {type: string, format: date-time}
-        store:
-          type: object
-          required: [description, usable]
-          properties:
-            description: {type: string}
-            usable: {type: boolean}
+        store: {$ref: "#/components/schemas/Store"}
         demo: {type: boolean}
+    Store:
+      type: object
+      required: [id, description, usable, reachable, loss]
+      properties:
+        id: {type: [string, "null"], description: Null until the store has been reached.}
+        description: {type: string}
+        usable: {type: boolean, description: Whether new keys can be claimed.}
+        reachable: {type: boolean, description: Whether records can be read.}
+        loss: {type: [string, "null"], description: A loss of records that nobody has accepted.}
     Problem:
       type: object
       required: [status, code, detail]

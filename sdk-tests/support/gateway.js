@@ -20,7 +20,7 @@ export async function documented(name) {
   return parse(await readFile(new URL(`../setup/${name}.yaml`, import.meta.url), "utf8"));
 }
 
-/** Runs the real command on ephemeral ports, with an embedded store of its own. */
+/** Runs the real command on ephemeral ports, with a store and a state folder of its own. */
 export async function startGateway(config, files = {}) {
   for (const [name, upstream] of Object.entries(config.upstreams)) {
     if (!upstream.url?.startsWith("http://127.0.0.1:")) {
@@ -34,18 +34,27 @@ export async function startGateway(config, files = {}) {
   for (const [name, content] of Object.entries({ ...files, "oncegate.yaml": stringify(whole) })) {
     await writeFile(join(folder, name), content);
   }
+  const state = join(folder, "state");
   const child = spawn(LAUNCHER, ["run", "-c", join(folder, "oncegate.yaml")], {
-    env: { ...process.env, ONCEGATE_JAVA_OPTS: "-Xmx512m -XX:TieredStopAtLevel=1" },
+    env: {
+      ...process.env,
+      ONCEGATE_JAVA_OPTS: "-Xmx512m -XX:TieredStopAtLevel=1",
+      STATE_DIRECTORY: state,
+    },
     stdio: ["ignore", "pipe", "pipe"],
   });
   process.once("exit", () => child.kill("SIGKILL"));
   const exited = once(child, "close");
   const [, url, adminUrl] = await readyLine(child, exited);
+  const { hostname, port } = new URL(adminUrl);
+  const token = await readFile(join(state, `admin-token-${hostname}-${port}`), "utf8");
 
   return {
     url,
     async records(query) {
-      const response = await fetch(`${adminUrl}/api/records?${new URLSearchParams(query)}`);
+      const response = await fetch(`${adminUrl}/api/records?${new URLSearchParams(query)}`, {
+        headers: { Authorization: `Bearer ${token.trim()}` },
+      });
       return (await response.json()).records;
     },
     async stop() {

@@ -2,11 +2,12 @@
 import { showDemo } from "./demo.js";
 import { fill } from "./dom.js";
 import { count, sum } from "./format.js";
+import { showLoss } from "./loss.js";
 import { showOverview } from "./overview.js";
 import { showQueue } from "./queue.js";
 import { showRecord } from "./record.js";
 import { live, startPolling, watch } from "./stats.js";
-import { signOut, token } from "./token.js";
+import { signOut, takeTokenFromLink, token } from "./token.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -59,8 +60,18 @@ function health({ stats, error }) {
   if (error) {
     return ["bad", "Offline", `${error} What you see may be out of date.`];
   }
-  return stats.store.usable
-    ? ["good", "Store ready", null]
+  if (stats.store.loss && stats.store.reachable) {
+    return ["bad", "Records lost", null];
+  }
+  if (stats.store.usable) {
+    return ["good", "Store ready", null];
+  }
+  return stats.store.reachable
+    ? [
+        "bad",
+        "New keys refused",
+        "The record store takes no new keys, so their requests are refused. Recorded answers are still replayed. The gateway's log says why.",
+      ]
     : [
         "bad",
         "Store down",
@@ -83,12 +94,20 @@ function updateMasthead({ stats }) {
       hidden: !unknown,
     });
     byId("health").title = stats.store.description;
+    showLoss(byId("loss"), stats.store);
     byId("nav-demo").hidden = !stats.demo;
   }
 }
 
 byId("sign-out").addEventListener("click", signOut);
-addEventListener("hashchange", () => live.stats && route());
+addEventListener("hashchange", () => {
+  if (takeTokenFromLink()) {
+    location.reload();
+  } else if (live.stats) {
+    route();
+  }
+});
+takeTokenFromLink();
 watch(({ stats, error }) => {
   if (stats || error) {
     updateMasthead(live);

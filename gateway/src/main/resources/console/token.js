@@ -1,4 +1,4 @@
-// The admin token: asked for when the API wants it, and kept until the tab closes.
+// The admin token: taken from a link or asked for when the API wants it, and kept until the tab closes.
 import { el } from "./dom.js";
 import { field, notice, openDialog } from "./widgets.js";
 
@@ -7,6 +7,20 @@ const STORAGE_KEY = "oncegate-token";
 let asking = null;
 
 export const token = () => sessionStorage.getItem(STORAGE_KEY);
+
+/** Keeps the token of a link from `oncegate console`, and takes it out of the address bar. */
+export function takeTokenFromLink() {
+  const given = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (given === null) {
+    return false;
+  }
+  history.replaceState(null, "", location.pathname);
+  // Anything else could not go in a header, and every call would fail before it was refused.
+  if (/^[!-~]+$/.test(given)) {
+    sessionStorage.setItem(STORAGE_KEY, given);
+  }
+  return true;
+}
 
 export function signOut() {
   sessionStorage.removeItem(STORAGE_KEY);
@@ -38,9 +52,15 @@ function prompt(refused, onEntered) {
       dialog.close("entered");
       onEntered();
     },
-    el("p.muted", {}, "This gateway asks for its admin token."),
+    el(
+      "p.muted",
+      {},
+      "Run ",
+      el("code", {}, "oncegate console"),
+      " as the gateway's user, and open the link that it prints. A restart needs a new link.",
+    ),
     refused && el("div", { role: "alert" }, notice("bad", "The gateway refused that token.")),
-    field("Admin token", input, "The value of admin.token. It stays in this tab."),
+    field("Admin token", input, "If admin.token is set, enter it here. It stays in this tab."),
     el("div.actions", {}, el("button.primary", {}, "Sign in")),
   );
   // Nothing works without a token, so Escape brings the prompt back.

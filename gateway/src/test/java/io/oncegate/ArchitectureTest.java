@@ -29,7 +29,7 @@ class ArchitectureTest {
               "core core.message",
               "core.record core.policy",
               "core.decision",
-              "spi content config.yaml store.codec",
+              "spi state content config.yaml store.codec",
               "identity webhook store",
               "lookup store.*",
               "config",

@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.util.NetUtil;
+import io.oncegate.config.Config;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
@@ -18,12 +19,15 @@ final class AccessControl {
   private static final String BEARER = "Bearer ";
 
   private final InetSocketAddress listen;
-  private final Supplier<String> token;
+  private final Supplier<Config.Admin> settings;
+  private final GeneratedToken generated;
 
   /** The address is the one that was bound; a reload changes only the token. */
-  AccessControl(InetSocketAddress listen, Supplier<String> token) {
+  AccessControl(
+      InetSocketAddress listen, Supplier<Config.Admin> settings, GeneratedToken generated) {
     this.listen = listen;
-    this.token = token;
+    this.settings = settings;
+    this.generated = generated;
   }
 
   /**
@@ -46,13 +50,21 @@ final class AccessControl {
         && !origin.equalsIgnoreCase("https://" + host)) {
       throw AdminProblem.FORBIDDEN.because("A page from another origin cannot use the admin API.");
     }
-    String expected = token.get();
+    Config.Admin admin = settings.get();
     // A reloaded file may name a loopback address and no token while the old port is still open.
-    if (expected.isEmpty() && !listen.getAddress().isLoopbackAddress()) {
+    if ((admin.isOpen() || admin.generatesToken()) && !listen.getAddress().isLoopbackAddress()) {
       throw AdminProblem.FORBIDDEN.because(
           "Off loopback the admin API needs admin.token to be set.");
     }
-    if (!expected.isEmpty() && !hasToken(request, expected)) {
+    if (admin.isOpen()) {
+      return;
+    }
+    String expected = admin.generatesToken() ? generated.value() : admin.token();
+    if (expected == null) {
+      throw AdminProblem.UNAUTHORIZED.because(
+          "This gateway has no admin token, so it takes no call. Its log says why.");
+    }
+    if (!hasToken(request, expected)) {
       throw AdminProblem.UNAUTHORIZED.because(
           "Send the admin token as Authorization: Bearer TOKEN.");
     }

@@ -13,6 +13,7 @@ import io.oncegate.config.Config;
 import io.oncegate.core.message.Response;
 import io.oncegate.http.Transport;
 import io.oncegate.operator.OperatorService;
+import io.oncegate.state.StateFolder;
 import io.oncegate.store.Backend;
 import io.oncegate.telemetry.Telemetry;
 import java.io.IOException;
@@ -32,6 +33,8 @@ public final class AdminServer implements AutoCloseable {
   /** Apart from the others, so that a long bulk release cannot hold up a scrape. */
   private final Workers statusWorkers = new Workers("oncegate-status", 1);
 
+  private final Supplier<Config.Admin> settings;
+  private final GeneratedToken generated;
   private final Router router;
   private final ChannelGroup connections;
   private final ChannelFuture bound;
@@ -41,6 +44,7 @@ public final class AdminServer implements AutoCloseable {
    *
    * @param config the configuration in use, which a reload replaces
    * @param loops the loops that {@code backend} was opened with
+   * @param state where a generated token is kept
    * @param demo the demo's routes; empty outside the demo
    */
   public record Parts(
@@ -50,18 +54,24 @@ public final class AdminServer implements AutoCloseable {
       Telemetry telemetry,
       BooleanSupplier draining,
       Reloader reloader,
+      StateFolder state,
       List<Endpoint> demo) {}
 
   private AdminServer(Parts parts, InetSocketAddress listen) {
     EventLoop loop = parts.loops().next();
     OperatorService operators =
         new OperatorService(parts.backend(), loop, parts.telemetry().listener());
-    router = new Router(new AccessControl(listen, () -> parts.config().get().admin().token()));
+    settings = () -> parts.config().get().admin();
+    generated = new GeneratedToken(parts.state());
+    router = new Router(new AccessControl(listen, settings, generated));
     connections = new DefaultChannelGroup(loop, true);
     routeStatus(new StatusEndpoints(parts), new Stats(parts));
     routeRecords(new RecordQueries(operators, parts.config()), new RecordActions(operators));
     router.add(
         "POST", "/api/reload", recordWorkers.running(new ReloadAction(parts.reloader())::run));
+    StoreEndpoints store = new StoreEndpoints(parts.backend());
+    router.add("GET", "/api/store", (call, responder) -> responder.send(store.status()));
+    router.add("POST", "/api/store/accept", recordWorkers.running(store::accept));
     parts.demo().forEach(this::route);
     bound = bind(parts.loops(), listen);
   }
@@ -79,7 +89,25 @@ public final class AdminServer implements AutoCloseable {
               + failure.getMessage(),
           failure);
     }
+    server.updateToken();
     return server;
+  }
+
+  /** Makes or ends the generated token, as the configuration now says. Call it after a reload. */
+  public synchronized void updateToken() {
+    if (!bound.channel().isOpen()) {
+      return;
+    }
+    if (settings.get().generatesToken()) {
+      generated.issue(address());
+    } else {
+      generated.revoke(address());
+    }
+  }
+
+  /** Whether every call is refused, because there was nowhere to keep a generated token. */
+  public boolean isLocked() {
+    return settings.get().generatesToken() && generated.value() == null;
   }
 
   public InetSocketAddress address() {
@@ -93,7 +121,11 @@ public final class AdminServer implements AutoCloseable {
 
   /** Call it off the loops, and before the backend closes. */
   @Override
-  public void close() {
+  public synchronized void close() {
+    // While the port is still held, so that the file is not yet that of the next gateway.
+    if (bound.channel().isOpen()) {
+      generated.revoke(address());
+    }
     bound.channel().close().awaitUninterruptibly();
     connections.close().awaitUninterruptibly();
     recordWorkers.close();

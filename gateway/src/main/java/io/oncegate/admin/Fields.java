@@ -36,6 +36,12 @@ final class Fields {
     return new Fields(values, List.of(known));
   }
 
+  static Fields ofOptionalBody(Endpoint.Input call, String... known) {
+    return call.body().size() == 0 && call.query().isEmpty()
+        ? new Fields(Json.object(), List.of(known))
+        : ofBody(call, known);
+  }
+
   /** An empty value, as a form sends for a field left blank, counts as absent. */
   static Fields ofQuery(Map<String, List<String>> query, String... known) {
     ObjectNode values = Json.object();

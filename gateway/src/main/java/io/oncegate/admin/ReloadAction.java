@@ -16,7 +16,7 @@ final class ReloadAction {
   }
 
   void run(Endpoint.Input call, AdminResponder responder) {
-    boolean force = call.body().size() > 0 && Fields.ofBody(call, "force").flag("force");
+    boolean force = Fields.ofOptionalBody(call, "force").flag("force");
     ObjectNode json = Json.object();
     try {
       reloader.reload(force).forEach(json.putArray("warnings")::add);

@@ -44,9 +44,7 @@ final class Stats {
           .put("earlier_key", change.earlierKey())
           .put("at", Json.time(change.atMillis()));
     }
-    json.putObject("store")
-        .put("description", parts.backend().description())
-        .put("usable", parts.backend().status().canClaim());
+    json.set("store", StoreEndpoints.describe(parts.backend()));
     return Json.ok(json.put("demo", !parts.demo().isEmpty()));
   }
 

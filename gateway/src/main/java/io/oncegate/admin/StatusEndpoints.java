@@ -4,6 +4,7 @@ import io.oncegate.config.Route;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.store.StoreStatus;
 import io.prometheus.client.exporter.common.TextFormat;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -26,10 +27,19 @@ final class StatusEndpoints {
       return AdminProblem.DRAINING.response("The gateway is shutting down.");
     }
     // A gateway that only observes must not lose its traffic over a store that it does not use.
-    return parts.backend().status().canClaim()
+    return serves(parts.backend().status())
             || parts.config().get().routes().noneMatch(route -> route.mode() == Route.Mode.ENFORCE)
         ? text("text/plain", "ready\n")
         : AdminProblem.STORE_UNAVAILABLE.response("The record store cannot be used.");
+  }
+
+  /**
+   * Replays and reads go on while only new keys are refused. An instance that starts during a loss
+   * counts as well: the loss stops every instance alike, so waiting would keep no better one in
+   * service, and would hide the console through which the loss is accepted.
+   */
+  private static boolean serves(StoreStatus store) {
+    return store.canClaim() || (store.reachable() && (store.couldClaim() || store.loss() != null));
   }
 
   /** May wait briefly for the store. */

@@ -12,6 +12,7 @@ import io.oncegate.http.Transport;
 import io.oncegate.proxy.ProxyServer;
 import io.oncegate.proxy.Routing;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.state.StateFolder;
 import io.oncegate.store.Backend;
 import io.oncegate.store.StoreException;
 import io.oncegate.telemetry.Telemetry;
@@ -52,18 +53,18 @@ public final class Gateway implements AutoCloseable {
   private final AtomicBoolean draining = new AtomicBoolean();
   private volatile Config config;
 
-  /** {@code demo} adds routes to the admin listener. */
+  /** Keeps no state outside its store. {@code demo} adds routes to the admin listener. */
   public static Gateway start(Config config, List<Endpoint> demo)
       throws IOException, StoreException {
-    return new Gateway(config, () -> config, demo);
+    return new Gateway(config, () -> config, StateFolder.ABSENT, demo);
   }
 
-  public static Gateway start(ConfigSource source)
+  public static Gateway start(ConfigSource source, StateFolder state)
       throws ConfigException, IOException, StoreException {
-    return new Gateway(source.load(), source, List.of());
+    return new Gateway(source.load(), source, state, List.of());
   }
 
-  private Gateway(Config first, ConfigSource source, List<Endpoint> demo)
+  private Gateway(Config first, ConfigSource source, StateFolder state, List<Endpoint> demo)
       throws IOException, StoreException {
     this.source = source;
     this.config = first;
@@ -85,7 +86,14 @@ public final class Gateway implements AutoCloseable {
           own(
               AdminServer.start(
                   new AdminServer.Parts(
-                      this::config, loops, backend, telemetry, draining::get, this::reload, demo)));
+                      this::config,
+                      loops,
+                      backend,
+                      telemetry,
+                      draining::get,
+                      this::reload,
+                      state,
+                      demo)));
 
     } catch (IOException | StoreException | RuntimeException e) {
       closeParts();
@@ -118,6 +126,11 @@ public final class Gateway implements AutoCloseable {
     return admin.address();
   }
 
+  /** Whether the admin API refuses every call, for want of a token. */
+  public boolean isAdminLocked() {
+    return admin.isLocked();
+  }
+
   /** Names the store for a person. */
   public String store() {
     return store;
@@ -141,6 +154,7 @@ public final class Gateway implements AutoCloseable {
       config = next;
       telemetry.onReloaded(true);
       proxy.route(routing);
+      admin.updateToken();
       LOG.info("Reloaded the configuration");
       return next.warnings();
     } catch (ConfigException e) {

@@ -30,6 +30,7 @@ final class Demo implements AutoCloseable {
       listen: ${PORT}
       admin:
         listen: ${ADMIN_PORT}
+        token: none
       store: {path: data}
       defaults:
         settle: 2s

@@ -2,11 +2,15 @@ package io.oncegate.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.oncegate.app.Invocation;
 import io.oncegate.cli.check.CheckCommand;
+import io.oncegate.cli.records.ConsoleCommand;
 import io.oncegate.cli.records.RecordsCommand;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.store.StoreException;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -25,18 +29,35 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       PresetsCommand.class,
       RecordsCommand.class,
+      StoreCommand.class,
+      ConsoleCommand.class,
       CompletionCommand.class,
     })
-public final class Main {
-  private Main() {}
+public final class Main implements Invocation {
+  private final Map<String, String> environment;
 
-  public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
+  private Main(Map<String, String> environment) {
+    this.environment = environment;
   }
 
-  /** Exit codes: 2 for a mistake in the command or the configuration, 1 for any other failure. */
-  public static CommandLine commandLine() {
-    return new CommandLine(new Main())
+  public static void main(String[] args) {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    // As a shell does for ~, since a service is often started without HOME.
+    environment.putIfAbsent("HOME", System.getProperty("user.home", ""));
+    System.exit(commandLine(environment).execute(args));
+  }
+
+  @Override
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /**
+   * Exit codes: 2 for a mistake in the command or the configuration and for a store that is
+   * refused, 1 for any other failure.
+   */
+  public static CommandLine commandLine(Map<String, String> environment) {
+    return new CommandLine(new Main(environment))
         // A key or a reason may well start with @.
         .setExpandAtFiles(false)
         .setExecutionExceptionHandler(
@@ -47,7 +68,10 @@ public final class Main {
                 throw failure;
               }
               command.getErr().println("oncegate: " + failure.getMessage());
-              return failure instanceof ConfigException ? 2 : 1;
+              return failure instanceof ConfigException
+                      || (failure instanceof StoreException store && store.isRefusal())
+                  ? 2
+                  : 1;
             });
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.netty.util.NetUtil;
 import io.oncegate.app.Backends;
 import io.oncegate.app.Gateway;
+import io.oncegate.app.Invocation;
 import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
 import io.oncegate.config.yaml.ConfigException;
@@ -69,10 +70,18 @@ final class RunCommand implements Callable<Integer> {
       description = "With --upstream: the embedded store's folder (./oncegate-data).")
   private @Nullable String data;
 
+  @Option(
+      names = "--allow-loss",
+      description =
+          "Accepts a store that may lose records, for a trial. The same as store.allow_loss.")
+  private boolean allowLoss;
+
   @Override
   public Integer call() throws ConfigException, IOException, StoreException, InterruptedException {
     CommandLine command = requireNonNull(spec).commandLine();
-    Gateway gateway = Gateway.start(source(command));
+    Invocation invocation = Invocation.of(command.getCommandSpec());
+    Gateway gateway =
+        Gateway.start(source(command, invocation.environment()), invocation.stateFolder());
     CountDownLatch stop = new CountDownLatch(1);
     Signals.on("TERM", stop::countDown);
     Signals.on("INT", stop::countDown);
@@ -84,7 +93,7 @@ final class RunCommand implements Callable<Integer> {
     return 0;
   }
 
-  private Gateway.ConfigSource source(CommandLine command) {
+  private Gateway.ConfigSource source(CommandLine command, Map<String, String> environment) {
     Map<String, String> settings = new LinkedHashMap<>();
     putIfSet(settings, "listen", listen);
     putIfSet(settings, "admin.listen", adminListen);
@@ -97,9 +106,12 @@ final class RunCommand implements Callable<Integer> {
     if (path != null && !(upstreams.isEmpty() && settings.isEmpty())) {
       throw new ParameterException(command, "With -c, every setting goes in the file.");
     }
+    if (allowLoss) {
+      settings.put("store.allow_loss", "true");
+    }
     return path != null
-        ? () -> Backends.configLoader().load(path, System.getenv())
-        : () -> Backends.configLoader().forUpstreams(upstreams, settings, System.getenv());
+        ? () -> Backends.configLoader().with(settings).load(path, environment)
+        : () -> Backends.configLoader().forUpstreams(upstreams, settings, environment);
   }
 
   private static void putIfSet(Map<String, String> settings, String name, @Nullable String value) {
@@ -134,7 +146,25 @@ final class RunCommand implements Callable<Integer> {
           .append(" -> ")
           .append(upstream.url());
     }
+    text.append("\n  console: ").append(wayIn(gateway));
     err.println(text.append("\n  records: ").append(gateway.store()));
+  }
+
+  /** Never the token itself, since a service's standard error is a log. */
+  private static String wayIn(Gateway gateway) {
+    Config.Admin admin = gateway.config().admin();
+    if (admin.isOpen()) {
+      return "open to every local user, since admin.token is none";
+    }
+    if (!admin.generatesToken()) {
+      return "sign in with admin.token";
+    }
+    if (gateway.isAdminLocked()) {
+      return "locked, since there is neither an admin.token nor a state folder to keep one in";
+    }
+    String address = NetUtil.toSocketAddressString(gateway.adminAddress());
+    return "`oncegate console%s` prints a link that signs in"
+        .formatted(address.equals("127.0.0.1:9090") ? "" : " --admin " + address);
   }
 
   private static void reload(Gateway gateway, PrintWriter err) {

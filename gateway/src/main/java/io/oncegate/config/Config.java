@@ -59,8 +59,21 @@ public record Config(
       long requestTimeoutMillis,
       long idleTimeoutMillis) {}
 
-  /** The admin listener. An empty token means none. */
+  /**
+   * The admin listener.
+   *
+   * @param token as configured: empty if it is not, and "none" if the API needs none
+   */
   public record Admin(InetSocketAddress listen, String token) {
+    public boolean generatesToken() {
+      return token.isEmpty();
+    }
+
+    /** In any case of letters, or "None" would be a token that anyone can guess. */
+    public boolean isOpen() {
+      return token.equalsIgnoreCase("none");
+    }
+
     @Override
     public String toString() {
       return listen.toString();

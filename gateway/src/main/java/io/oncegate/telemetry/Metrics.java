@@ -41,6 +41,7 @@ final class Metrics implements TelemetryListener {
   private final Consumer<Served> accessLog;
   private final BreakerCollector breakers;
   private final ChangedKeys latestChangedKeys;
+  private final UnreadableRecords unreadable;
   private final Counter requests;
   private final Counter observed;
 
@@ -61,6 +62,7 @@ final class Metrics implements TelemetryListener {
     this.accessLog = accessLog;
     this.breakers = breakers;
     this.latestChangedKeys = latestChangedKeys;
+    unreadable = new UnreadableRecords(factory, System::nanoTime);
     requests = factory.counter("requests", "Requests answered.", "upstream", "route", "outcome");
     observed =
         factory.counter(
@@ -151,6 +153,11 @@ final class Metrics implements TelemetryListener {
     if (failed) {
       storeFailures.labels(operation).inc();
     }
+  }
+
+  @Override
+  public void onUnreadable(String cause) {
+    unreadable.add(cause);
   }
 
   @Override

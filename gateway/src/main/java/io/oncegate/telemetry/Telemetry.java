@@ -67,6 +67,10 @@ public final class Telemetry implements AutoCloseable {
   public void watch(Backend backend) {
     factory.gauge(
         "store_up", "1 if new keys can be claimed.", () -> backend.status().canClaim() ? 1 : 0);
+    factory.gauge(
+        "store_lost",
+        "1 from a loss of records until an operator accepts it.",
+        () -> backend.status().loss() == null ? 0 : 1);
     store = new StoreCollector(backend.index(), this::upstreams).register(registry());
   }
 

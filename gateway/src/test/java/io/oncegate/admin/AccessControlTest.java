@@ -8,7 +8,9 @@ import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpVersion;
+import io.oncegate.config.Config;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.state.StateFolder;
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
 import java.net.InetSocketAddress;
@@ -115,12 +117,19 @@ class AccessControlTest extends RigTest {
         new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.GET, "/api/stats");
     request.headers().set("Host", "gateway.example").set("Authorization", "Bearer " + FIRST);
 
-    AccessControl withToken = new AccessControl(everywhere, () -> FIRST);
+    AccessControl withToken = accessControl(everywhere, FIRST);
     withToken.checkHost(request);
     withToken.checkApiCall(request);
 
-    assertThatThrownBy(() -> new AccessControl(everywhere, () -> "").checkApiCall(request))
-        .hasMessageContaining("admin.token");
+    for (String token : List.of("", "none")) {
+      assertThatThrownBy(() -> accessControl(everywhere, token).checkApiCall(request))
+          .hasMessageContaining("admin.token");
+    }
+  }
+
+  private static AccessControl accessControl(InetSocketAddress listen, String token) {
+    return new AccessControl(
+        listen, () -> new Config.Admin(listen, token), new GeneratedToken(StateFolder.ABSENT));
   }
 
   private static String bearer(String token) {

@@ -16,11 +16,13 @@ import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.State;
 import io.oncegate.http.Transport;
 import io.oncegate.identity.RecordIds;
+import io.oncegate.state.StateFolder;
 import io.oncegate.store.Backend;
 import io.oncegate.store.Samples;
 import io.oncegate.store.StoreClient;
 import io.oncegate.store.StoreReply;
 import io.oncegate.telemetry.Telemetry;
+import io.oncegate.testing.AdminTokens;
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
 import java.nio.file.Path;
@@ -83,6 +85,7 @@ public final class AdminRig implements AutoCloseable {
                 telemetry,
                 draining::get,
                 this::reload,
+                StateFolder.of(environment()),
                 List.of(demo)));
   }
 
@@ -98,6 +101,20 @@ public final class AdminRig implements AutoCloseable {
     return "http://127.0.0.1:" + server.address().getPort();
   }
 
+  /** The variables of the gateway's user. */
+  public Map<String, String> environment() {
+    return Map.of("STATE_DIRECTORY", stateFolder().toString());
+  }
+
+  public Path stateFolder() {
+    return folder.resolve("state");
+  }
+
+  /** The token that the listener made, which the calls here send; null if it made none. */
+  public String token() {
+    return AdminTokens.find(stateFolder(), server.address());
+  }
+
   public Message get(String target, String... headers) {
     return call("GET", target, "", headers);
   }
@@ -110,9 +127,15 @@ public final class AdminRig implements AutoCloseable {
   }
 
   Message call(String method, String target, String body, String... headers) {
-    Message response = RawClient.call(server.address(), method, target, body, headers);
+    Message response = callUndescribed(method, target, body, headers);
     OpenApi.check(method, target, body, response);
     return response;
+  }
+
+  /** A call that docs/openapi.yaml need not describe. */
+  Message callUndescribed(String method, String target, String body, String... headers) {
+    return RawClient.call(
+        server.address(), method, target, body, AdminTokens.signed(token(), headers));
   }
 
   /** The value of a series as a scrape gives it, or null. */
@@ -216,6 +239,7 @@ public final class AdminRig implements AutoCloseable {
     try {
       config = load();
       accepted = true;
+      server.updateToken();
       return config.warnings();
     } finally {
       telemetry.onReloaded(accepted);

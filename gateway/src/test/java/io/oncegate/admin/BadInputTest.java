@@ -132,8 +132,8 @@ class BadInputTest extends RigTest {
     assertProblem(rig.get(absent), 404, "no_such_record");
     assertProblem(rig.get("/api/records/bill"), 404, "no_such_record");
     assertProblem(rig.post(absent + "/release", decision(1, "")), 404, "no_such_record");
-    assertProblem(RawClient.call(rig.server.address(), "GET", "/api/record", ""), 404, "not_found");
-    Message wrongMethod = RawClient.call(rig.server.address(), "GET", path(held) + "/release", "");
+    assertProblem(rig.callUndescribed("GET", "/api/record", ""), 404, "not_found");
+    Message wrongMethod = rig.callUndescribed("GET", path(held) + "/release", "");
     assertProblem(wrongMethod, 405, "method_not_allowed");
     assertThat(wrongMethod.header("Allow")).isEqualTo("POST");
   }

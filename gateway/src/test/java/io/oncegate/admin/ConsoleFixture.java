@@ -27,6 +27,15 @@ abstract class ConsoleFixture {
     browser.close();
   }
 
+  /** Signs in by the link, if the gateway made a token, and opens the page with this fragment. */
+  final void openConsole(String fragment) {
+    if (gateway.adminToken() != null) {
+      browser.open(gateway.adminUrl() + "/#token=" + gateway.adminToken());
+      browser.see("#sign-out");
+    }
+    browser.open(gateway.adminUrl() + "/" + fragment);
+  }
+
   @AfterEach
   final void stop() {
     List<String> errors = browser.errors();

@@ -62,7 +62,7 @@ class ConsoleOverviewIT extends ConsoleFixture {
     browser.see("dialog[open] [name=token]:focus");
     browser.press(" sesame ", Keys.ENTER);
     browser.see("tbody", "bank");
-    browser.open(gateway.adminUrl() + "/#/records");
+    openConsole("#/records");
     browser.see(".empty", "Nothing is in doubt");
 
     browser.click("#sign-out");
@@ -72,7 +72,7 @@ class ConsoleOverviewIT extends ConsoleFixture {
   @Test
   void thereIsNoDemoOutsideTheDemo() {
     open("");
-    browser.open(gateway.adminUrl() + "/#/demo");
+    openConsole("#/demo");
 
     browser.see("h1", "Overview");
     assertThat(browser.count("#nav-demo[hidden]")).isOne();
@@ -101,6 +101,6 @@ class ConsoleOverviewIT extends ConsoleFixture {
             %2$s
             """
                 .formatted(provider.url(), settings));
-    browser.open(gateway.adminUrl());
+    openConsole("");
   }
 }

@@ -57,7 +57,7 @@ class ConsoleRecordsIT extends ConsoleFixture {
   @Test
   void aRecordCanBeReleasedByKeyboardAlone() {
     hold("mail", "notice-8", Script.drop());
-    browser.open(gateway.adminUrl());
+    openConsole("");
     browser.see("h1", "Overview");
     for (String stop : List.of("#nav-records", "td a[href^='#/records/']", "#release")) {
       browser.tabTo(stop);
@@ -132,7 +132,7 @@ class ConsoleRecordsIT extends ConsoleFixture {
     for (int i = 1; i <= 50; i++) {
       hold("mail", "notice-" + i, Script.drop());
     }
-    browser.open(gateway.adminUrl() + "/#/records");
+    openConsole("#/records");
     browser.see("tbody tr", "oldest");
     browser.see("#unknown-count", "51");
     browser.seeCount("tbody tr", 50);
@@ -148,7 +148,7 @@ class ConsoleRecordsIT extends ConsoleFixture {
   }
 
   private void openRecord(String key) {
-    browser.open(gateway.adminUrl() + "/#/records");
+    openConsole("#/records");
     browser.see("td a", key);
     browser.click("td a");
     browser.see("h1", key);

@@ -6,6 +6,7 @@ import io.oncegate.core.record.RecordId;
 import io.oncegate.store.Backend;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.Store;
+import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.StoreStatus;
 import java.io.IOException;
@@ -22,6 +23,9 @@ public final class FaultyBackend implements Backend {
   }
 
   public volatile boolean down;
+  public volatile boolean refusesNewKeys;
+  public volatile boolean neverClaimed;
+  public volatile String loss;
   public volatile RecordId unreadable;
   public volatile WriteFault onWrite = Store::write;
 
@@ -84,14 +88,24 @@ public final class FaultyBackend implements Backend {
   @Override
   public StoreStatus status() {
     StoreStatus status = real.status();
-    return down
-        ? new StoreStatus(false, status.couldClaim(), false, status.identity(), status.loss())
-        : status;
+    return new StoreStatus(
+        status.canClaim() && !down && !refusesNewKeys && loss == null,
+        status.couldClaim() && !neverClaimed,
+        status.reachable() && !down,
+        status.identity(),
+        loss == null ? status.loss() : loss);
   }
 
   @Override
   public CompletableFuture<Boolean> acceptLoss() {
-    return real.acceptLoss();
+    if (down) {
+      return CompletableFuture.failedFuture(new StoreException("no reply", null));
+    }
+    if (loss == null) {
+      return real.acceptLoss();
+    }
+    loss = null;
+    return CompletableFuture.completedFuture(true);
   }
 
   @Override

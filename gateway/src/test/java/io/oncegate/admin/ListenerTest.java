@@ -15,7 +15,6 @@ import io.oncegate.store.Samples;
 import io.oncegate.testing.RawClient;
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -149,7 +148,12 @@ class ListenerTest extends RigTest {
     try (RawClient client = RawClient.connect(rig.server.address())) {
       client.send(
           Stream.of("GET /api/records", "HEAD /readyz", "GET /healthz")
-              .map(line -> line + " HTTP/1.1\r\nHost: localhost\r\n\r\n")
+              .map(
+                  line ->
+                      line
+                          + " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
+                          + rig.token()
+                          + "\r\n\r\n")
               .collect(Collectors.joining()));
 
       assertThat(client.read().json().has("records")).isTrue();
@@ -175,13 +179,12 @@ class ListenerTest extends RigTest {
                 CompletableFuture.completedFuture(
                     new Response(200, Headers.NONE, Bytes.utf8(call.parameter("word")))));
     try (AdminRig demo = new AdminRig(folder, "store: {path: demo}", echo)) {
-      InetSocketAddress address = demo.server.address();
-      assertThat(RawClient.call(address, "GET", "/api/demo/a%20b", "").text()).isEqualTo("a b");
+      assertThat(demo.callUndescribed("GET", "/api/demo/a%20b", "").text()).isEqualTo("a b");
       assertProblem(
-          RawClient.call(address, "GET", "/api/demo/a", "", "Origin: null"), 403, "forbidden");
+          demo.callUndescribed("GET", "/api/demo/a", "", "Origin: null"), 403, "forbidden");
       assertThat(demo.get("/api/stats").json().get("demo").asBoolean()).isTrue();
     }
-    assertProblem(RawClient.call(rig.server.address(), "GET", "/api/demo/a", ""), 404, "not_found");
+    assertProblem(rig.callUndescribed("GET", "/api/demo/a", ""), 404, "not_found");
   }
 
   @Test

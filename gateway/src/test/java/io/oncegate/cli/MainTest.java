@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +19,7 @@ class MainTest {
 
   @Test
   void everyCommandHasHelp() {
-    for (String command : Main.commandLine().getSubcommands().keySet()) {
+    for (String command : Main.commandLine(Map.of()).getSubcommands().keySet()) {
       assertThat(Cli.oncegate("--help").assertExit(0).out()).contains("  " + command + " ");
       assertThat(Cli.oncegate(command, "--help").assertExit(0).out())
           .contains("Usage: oncegate " + command);

@@ -54,7 +54,9 @@ class TarballIT {
         ports.apply(Manual.blocks("README.md", "yaml").get(0))
             + "listen: %d\nadmin: {listen: %d}\n".formatted(proxy, admin));
     String console = "http://127.0.0.1:" + admin;
-    Map<String, String> environment = Map.of("ONCEGATE_ADMIN_URL", console);
+    Map<String, String> environment =
+        Map.of(
+            "ONCEGATE_ADMIN_URL", console, "STATE_DIRECTORY", folder.resolve("state").toString());
     String send = steps.get(2).substring(0, steps.get(2).indexOf("\n}\n") + 3);
 
     try (var sandbox =
@@ -81,7 +83,7 @@ class TarballIT {
               "REVISION",
               "notice-2");
 
-      browser.open(console);
+      browser.open(Program.run(home, environment, "./oncegate", "console").strip());
       browser.click("#nav-records");
       browser.click("td a[href^='#/records/']");
       browser.click("#resolve");

@@ -3,17 +3,31 @@ package io.oncegate.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.cli.Main;
+import java.io.File;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.assertj.core.util.Files;
 
 /** How a command that ran in this JVM ended. */
 public record Cli(int status, String out, String err) {
+  /** Runs with an empty state folder of its own. */
   public static Cli oncegate(Object... words) {
+    File state = Files.newTemporaryFolder();
+    try {
+      return inEnvironment(Map.of("STATE_DIRECTORY", state.toString()), words);
+    } finally {
+      Files.delete(state);
+    }
+  }
+
+  /** The command sees no variables but these. */
+  public static Cli inEnvironment(Map<String, String> environment, Object... words) {
     var out = new StringWriter();
     var err = new StringWriter();
     int status =
-        Main.commandLine()
+        Main.commandLine(environment)
             .setOut(new PrintWriter(out))
             .setErr(new PrintWriter(err))
             .execute(Stream.of(words).map(String::valueOf).toArray(String[]::new));

@@ -8,7 +8,9 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A temporary folder with a gateway's configuration file, and its embedded store if it has one. */
+/**
+ * A temporary folder with a gateway's configuration file, its state folder and any embedded store.
+ */
 final class GatewayFolder implements AutoCloseable {
   private static final Map<String, String> SECTIONS =
       Map.of(
@@ -50,6 +52,10 @@ final class GatewayFolder implements AutoCloseable {
 
   Path path() {
     return path;
+  }
+
+  Path stateFolder() {
+    return path.resolve("state");
   }
 
   Path configFile() {

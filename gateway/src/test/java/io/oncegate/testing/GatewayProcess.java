@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,19 +23,24 @@ public final class GatewayProcess implements RunningGateway {
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
 
   private final GatewayFolder folder;
+  private final List<String> options;
   private Process process;
   private volatile InetSocketAddress proxyAddress;
   private volatile InetSocketAddress adminAddress;
 
-  /** Listeners default to ephemeral ports, and the store to an embedded one. */
-  public static GatewayProcess start(String yaml) {
-    var gateway = new GatewayProcess(new GatewayFolder(yaml));
+  /**
+   * Listeners default to ephemeral ports, and the store to an embedded one. The options are those
+   * of {@code run}.
+   */
+  public static GatewayProcess start(String yaml, String... options) {
+    var gateway = new GatewayProcess(new GatewayFolder(yaml), List.of(options));
     gateway.restart();
     return gateway;
   }
 
-  private GatewayProcess(GatewayFolder folder) {
+  private GatewayProcess(GatewayFolder folder, List<String> options) {
     this.folder = folder;
+    this.options = options;
   }
 
   @Override
@@ -45,6 +51,11 @@ public final class GatewayProcess implements RunningGateway {
   @Override
   public InetSocketAddress adminAddress() {
     return adminAddress;
+  }
+
+  @Override
+  public Path stateFolder() {
+    return folder.stateFolder();
   }
 
   /** Starts again on the same store, and returns once it listens, on new ports. */
@@ -114,21 +125,26 @@ public final class GatewayProcess implements RunningGateway {
   }
 
   private Process launch() {
+    var command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx192m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                // A killed JVM cannot delete the native libraries that it unpacked.
+                "-Djava.io.tmpdir=" + folder.path(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                "io.oncegate.cli.Main",
+                "run",
+                "-c",
+                folder.configFile().toString()));
+    command.addAll(options);
+    ProcessBuilder builder = DefaultSignals.processBuilder(command);
+    builder.environment().put("STATE_DIRECTORY", stateFolder().toString());
     try {
-      return DefaultSignals.processBuilder(
-              List.of(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-Xmx192m",
-                  "-XX:+UseSerialGC",
-                  "-XX:TieredStopAtLevel=1",
-                  // A killed JVM cannot delete the native libraries that it unpacked.
-                  "-Djava.io.tmpdir=" + folder.path(),
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  "io.oncegate.cli.Main",
-                  "run",
-                  "-c",
-                  folder.configFile().toString()))
+      return builder
           .directory(folder.path().toFile())
           .redirectErrorStream(true)
           .redirectOutput(log().toFile())

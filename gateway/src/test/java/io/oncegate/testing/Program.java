@@ -3,8 +3,11 @@ package io.oncegate.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
+import static org.assertj.core.util.Files.delete;
+import static org.assertj.core.util.Files.newTemporaryFolder;
 import static org.awaitility.Awaitility.await;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,13 +17,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A program that a test started. Its output and errors go to one file. */
+/**
+ * A program that a test started. Its output and errors go to one file, and its state folder is its
+ * own.
+ */
 public final class Program implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofMinutes(5);
   private static final int NOT_FOUND = 127;
 
   private final List<String> command;
   private final Path log;
+  private final File stateFolder = newTemporaryFolder();
   private final Process process;
 
   public Program(Path folder, Map<String, String> environment, Object... words) {
@@ -33,6 +40,7 @@ public final class Program implements AutoCloseable {
               .redirectErrorStream(true)
               .redirectOutput(log.toFile());
       builder.environment().put("no_proxy", "127.0.0.1");
+      builder.environment().put("STATE_DIRECTORY", stateFolder.toString());
       builder.environment().putAll(environment);
       process = builder.start();
       process.getOutputStream().close();
@@ -83,5 +91,6 @@ public final class Program implements AutoCloseable {
     process.descendants().forEach(ProcessHandle::destroyForcibly);
     process.destroyForcibly().onExit().join();
     log.toFile().delete();
+    delete(stateFolder);
   }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.net.InetSocketAddress;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,8 +22,15 @@ public interface RunningGateway extends AutoCloseable {
 
   InetSocketAddress adminAddress();
 
+  Path stateFolder();
+
   @Override
   void close();
+
+  /** The token that the gateway made, which the calls here send; null if it made none. */
+  default String adminToken() {
+    return AdminTokens.find(stateFolder(), adminAddress());
+  }
 
   default String proxyUrl() {
     return "http://127.0.0.1:" + proxyAddress().getPort();
@@ -56,11 +64,12 @@ public interface RunningGateway extends AutoCloseable {
   }
 
   default Message adminGet(String target, String... headers) {
-    return RawClient.call(adminAddress(), "GET", target, "", headers);
+    return RawClient.call(
+        adminAddress(), "GET", target, "", AdminTokens.signed(adminToken(), headers));
   }
 
   default Message adminPost(String target, Map<String, ?> body, String... headers) {
-    var lines = new ArrayList<>(List.of(headers));
+    var lines = new ArrayList<>(List.of(AdminTokens.signed(adminToken(), headers)));
     lines.add("Content-Type: application/json");
     String json = JsonMapper.shared().writeValueAsString(body);
     return RawClient.call(adminAddress(), "POST", target, json, lines.toArray(String[]::new));

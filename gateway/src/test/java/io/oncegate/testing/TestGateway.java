@@ -4,7 +4,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.oncegate.app.Backends;
 import io.oncegate.app.Gateway;
+import io.oncegate.state.StateFolder;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.Map;
 
 /** The whole gateway in this JVM, built from YAML as a user would write it. */
@@ -18,7 +20,10 @@ public final class TestGateway implements RunningGateway {
     var folder = new GatewayFolder(yaml);
     try {
       return new TestGateway(
-          folder, Gateway.start(() -> Backends.configLoader().load(folder.configFile(), Map.of())));
+          folder,
+          Gateway.start(
+              () -> Backends.configLoader().load(folder.configFile(), Map.of()),
+              StateFolder.at(folder.stateFolder())));
     } catch (Exception e) {
       folder.close();
       throw new IllegalStateException("the gateway did not start: " + e.getMessage(), e);
@@ -43,6 +48,11 @@ public final class TestGateway implements RunningGateway {
   @Override
   public InetSocketAddress adminAddress() {
     return gateway.adminAddress();
+  }
+
+  @Override
+  public Path stateFolder() {
+    return folder.stateFolder();
   }
 
   /** Waits until no exchange, waiter or reserved memory is left. */

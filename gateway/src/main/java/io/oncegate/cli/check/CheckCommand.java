@@ -1,6 +1,7 @@
 package io.oncegate.cli.check;
 
 import io.oncegate.app.Backends;
+import io.oncegate.app.Invocation;
 import io.oncegate.config.Config;
 import io.oncegate.config.diff.IdentityChanges;
 import io.oncegate.config.yaml.ConfigException;
@@ -9,6 +10,7 @@ import io.oncegate.store.StoreSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,15 +64,16 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    Map<String, String> environment = Invocation.of(spec).environment();
     Config config;
     List<String> changes;
     try {
-      config = Backends.configLoader().load(file, System.getenv());
+      config = Backends.configLoader().load(file, environment);
       changes =
           earlier == null
               ? List.of()
               : IdentityChanges.between(
-                  Backends.configLoader().loadInPlaceOf(earlier, file, System.getenv()), config);
+                  Backends.configLoader().loadInPlaceOf(earlier, file, environment), config);
     } catch (ConfigException e) {
       spec.commandLine().getErr().println(e.getMessage());
       return INVALID;

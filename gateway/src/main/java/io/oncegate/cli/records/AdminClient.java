@@ -1,8 +1,16 @@
 package io.oncegate.cli.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import io.netty.util.NetUtil;
+import io.oncegate.admin.GeneratedToken;
+import io.oncegate.config.yaml.Values;
+import io.oncegate.state.StateFolder;
+import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
@@ -33,20 +41,30 @@ final class AdminClient {
   private static final Duration CALL_LIMIT = Duration.ofMinutes(1);
   private static final Duration STREAM_LIMIT = Duration.ofMinutes(30);
 
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .connectTimeout(CONNECT_LIMIT)
-          .build();
+  private final HttpClient http;
+  private final StateFolder state;
   private final String base;
   private final String token;
 
-  AdminClient(String url, String token) {
+  /** With no token {@code given}, it uses the one that this user's gateway made for the address. */
+  AdminClient(String url, String given, StateFolder state) {
+    this.base = base(url);
+    this.state = state;
+    this.token = given.isEmpty() ? generatedToken(URI.create(base), state) : given;
     if (!token.matches("[ -~]*")) {
       throw ExitException.badInput("The admin token must be one line of ASCII text.");
     }
-    this.base = base(url);
-    this.token = token;
+    HttpClient.Builder client =
+        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_LIMIT);
+    if (!token.equals(given)) {
+      client.proxy(HttpClient.Builder.NO_PROXY);
+    }
+    this.http = client.build();
+  }
+
+  /** The token is in the fragment, which a browser sends to no server. */
+  String consoleLink() {
+    return base + (token.isEmpty() ? "/" : "/#token=" + URLEncoder.encode(token, UTF_8));
   }
 
   /** {@code query} holds texts, numbers and arrays of texts; nulls are left out. */
@@ -138,8 +156,11 @@ final class AdminClient {
       case "unauthorized" ->
           new ExitException(
               ExitException.FAILED,
-              (token.isEmpty() ? "The gateway needs its admin token." : "The token was refused.")
-                  + " Give it with --token-file or in ONCEGATE_ADMIN_TOKEN.");
+              token.isEmpty()
+                  ? "The gateway needs its admin token, and "
+                      + state
+                      + " holds none for this address. Run this as the gateway's user, with its STATE_DIRECTORY if it has one, or give the token with --token-file or in ONCEGATE_ADMIN_TOKEN. If the gateway could make none, its log says why."
+                  : "The token was refused. Give it with --token-file or in ONCEGATE_ADMIN_TOKEN.");
       case "not_found", "no_route", "" -> notTheApi(" (status " + status + ")");
       default -> new ExitException(ExitException.FAILED, detail);
     };
@@ -171,6 +192,25 @@ final class AdminClient {
         base + " does not answer like the admin listener" + evidence + ". Check --admin.");
   }
 
+  /** Empty if there is none. Any other name than localhost could resolve anew before the call. */
+  private static String generatedToken(URI url, StateFolder state) {
+    try {
+      InetAddress host =
+          url.getHost().equalsIgnoreCase("localhost")
+              ? InetAddress.getByName(url.getHost())
+              : NetUtil.createInetAddressFromIpAddressString(url.getHost());
+      if (host == null || !url.getScheme().equals("http")) {
+        return "";
+      }
+      InetSocketAddress address =
+          new InetSocketAddress(host, url.getPort() < 0 ? 80 : url.getPort());
+      return requireNonNullElse(GeneratedToken.find(state, address), "");
+    } catch (IOException unreadable) {
+      // The gateway may need none, and its refusal names the folder.
+      return "";
+    }
+  }
+
   /** {@code host:port}, as {@code admin.listen} has it, means plain HTTP. */
   private static String base(String url) {
     String whole = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
@@ -178,7 +218,9 @@ final class AdminClient {
         "--admin must be a URL such as http://127.0.0.1:9090, with no password or query.";
     try {
       URI parsed = new URI(whole);
-      if (!whole.matches("https?://[^@?#]+") || parsed.getHost() == null) {
+      if (!whole.matches("https?://[^@?#]+")
+          || parsed.getHost() == null
+          || parsed.getPort() > Values.MAX_PORT) {
         throw ExitException.badInput(expected);
       }
       return whole;

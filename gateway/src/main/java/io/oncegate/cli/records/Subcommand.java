@@ -2,6 +2,7 @@ package io.oncegate.cli.records;
 
 import static java.util.Objects.requireNonNull;
 
+import io.oncegate.app.Invocation;
 import io.oncegate.telemetry.LogBuffer;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -9,6 +10,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,15 +33,16 @@ abstract class Subcommand implements Callable<Integer> {
   @Option(
       names = "--admin",
       paramLabel = "URL",
-      defaultValue = "${env:ONCEGATE_ADMIN_URL:-http://127.0.0.1:9090}",
       description = "The admin listener. Default: ONCEGATE_ADMIN_URL, or http://127.0.0.1:9090.")
-  private String url = "";
+  private @Nullable String url;
 
   @Option(
       names = "--token-file",
       paramLabel = "FILE",
       description =
-          "A file that holds the admin token. Default: the value of " + TOKEN_VARIABLE + ".")
+          "A file that holds the admin token. Default: the value of "
+              + TOKEN_VARIABLE
+              + ", or the token that your gateway made.")
   private @Nullable Path tokenFile;
 
   @Option(names = "--json", description = "Prints JSON, for scripts.")
@@ -56,7 +59,9 @@ abstract class Subcommand implements Callable<Integer> {
         throw ExitException.badInput(
             "An argument has characters that this locale cannot read. Set LC_ALL=C.UTF-8.");
       }
-      run(new AdminClient(url, token()));
+      Invocation invocation = Invocation.of(spec());
+      Map<String, String> environment = invocation.environment();
+      run(new AdminClient(url(environment), token(environment), invocation.stateFolder()));
       return 0;
     } catch (ExitException stop) {
       note(String.valueOf(stop.getMessage()));
@@ -106,8 +111,13 @@ abstract class Subcommand implements Callable<Integer> {
     }
   }
 
-  private String token() {
-    return (tokenFile == null ? System.getenv().getOrDefault(TOKEN_VARIABLE, "") : read(tokenFile))
+  private String url(Map<String, String> environment) {
+    String given = url == null ? environment.getOrDefault("ONCEGATE_ADMIN_URL", "") : url;
+    return url == null && given.isEmpty() ? "http://127.0.0.1:9090" : given;
+  }
+
+  private String token(Map<String, String> environment) {
+    return (tokenFile == null ? environment.getOrDefault(TOKEN_VARIABLE, "") : read(tokenFile))
         .strip();
   }
 

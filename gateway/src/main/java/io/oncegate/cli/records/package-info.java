@@ -1,4 +1,4 @@
-/** The {@code records} command: the admin API from a shell. */
+/** The commands that call the admin API of a running gateway. */
 @NullMarked
 package io.oncegate.cli.records;
 

@@ -23,10 +23,21 @@ public final class ConfigLoader {
   private static final String COMMAND_LINE = "command line";
 
   private final StoreReader stores;
+  private final Map<String, String> options;
 
   /** The last of {@code storeTypes} is used when a file chooses none. */
   public ConfigLoader(List<StoreType> storeTypes) {
-    this.stores = new StoreReader(storeTypes);
+    this(new StoreReader(storeTypes), Map.of());
+  }
+
+  private ConfigLoader(StoreReader stores, Map<String, String> options) {
+    this.stores = stores;
+    this.options = options;
+  }
+
+  /** A loader that lays these settings, by dotted key, over each file that it reads. */
+  public ConfigLoader with(Map<String, String> options) {
+    return new ConfigLoader(stores, Map.copyOf(options));
   }
 
   /** Every setting of a file. */
@@ -73,18 +84,30 @@ public final class ConfigLoader {
           nest("", List.of("upstreams", upstream.getKey(), "url"), upstream.getValue(), environment)
               .over(root);
     }
+    return new ConfigReader(Path.of(""), stores).read(overlay(root, overrides, environment));
+  }
+
+  private static ConfigNode overlay(
+      ConfigNode base, Map<String, String> overrides, Environment environment)
+      throws ConfigException {
+    ConfigNode root = base;
     for (Map.Entry<String, String> override : overrides.entrySet()) {
       root =
           nest("", List.of(override.getKey().split("\\.")), override.getValue(), environment)
               .over(root);
     }
-    return new ConfigReader(Path.of(""), stores).read(root);
+    return root;
   }
 
   private Config read(InputStream yaml, String fileName, Path baseDir, Map<String, String> env)
       throws ConfigException {
-    return new ConfigReader(baseDir, stores)
-        .read(new YamlReader(fileName, new Environment(env, baseDir)).read(yaml));
+    Environment environment = new Environment(env, baseDir);
+    ConfigNode file = new YamlReader(fileName, environment).read(yaml);
+    if (!options.isEmpty()) {
+      // An option would replace a section of the wrong shape, and so hide the mistake.
+      schema().check(file);
+    }
+    return new ConfigReader(baseDir, stores).read(overlay(file, options, environment));
   }
 
   private static ConfigNode nest(

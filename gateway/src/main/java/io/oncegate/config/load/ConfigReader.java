@@ -79,7 +79,10 @@ final class ConfigReader {
   private static final Setting<InetSocketAddress> ADMIN_LISTEN =
       ADMIN.add("listen", Addresses.LISTEN, "127.0.0.1:9090", "Its address.");
   private static final Setting<String> ADMIN_TOKEN =
-      ADMIN.add("token", TEXT, "The bearer token. Required off loopback.");
+      ADMIN.add(
+          "token",
+          TEXT,
+          "The bearer token. Required off loopback. On loopback the gateway makes one if this is empty, and `none` opens the API to every local user.");
 
   private static final Section LOG = SETTINGS.section("log", "Logging.");
   private static final Setting<LogFormat> LOG_FORMAT =
@@ -173,11 +176,15 @@ final class ConfigReader {
     if (!token.matches("[!-~]*")) {
       throw ADMIN_TOKEN.node(root).error("must be printable ASCII without spaces");
     }
-    if (token.isEmpty() && !listen.getAddress().isLoopbackAddress()) {
+    Config.Admin admin = new Config.Admin(listen, token);
+    if (admin.isOpen() && !listen.getAddress().isLoopbackAddress()) {
+      throw ADMIN_TOKEN.node(root).error("can be none only if admin.listen is a loopback address");
+    }
+    if (admin.generatesToken() && !listen.getAddress().isLoopbackAddress()) {
       throw ADMIN_LISTEN
           .node(root)
           .error("is not a loopback address, so admin.token must be set and not empty");
     }
-    return new Config.Admin(listen, token);
+    return admin;
   }
 }

@@ -3,11 +3,9 @@ package io.oncegate.cli.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.admin.RigTest;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import io.oncegate.testing.Cli;
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -39,18 +37,11 @@ abstract class CommandTest extends RigTest {
   }
 
   Run recordsAt(String url, String words, Object... more) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    String[] arguments =
-        Stream.of(words.split(" ", -1), more, new Object[] {"--admin", url})
+    Object[] arguments =
+        Stream.of(("records " + words).split(" ", -1), more, new Object[] {"--admin", url})
             .flatMap(Stream::of)
-            .map(String::valueOf)
-            .toArray(String[]::new);
-    int exitCode =
-        new CommandLine(new RecordsCommand())
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(arguments);
-    return new Run(exitCode, out.toString(), err.toString());
+            .toArray();
+    Cli run = Cli.inEnvironment(rig.environment(), arguments);
+    return new Run(run.status(), run.out(), run.err());
   }
 }
