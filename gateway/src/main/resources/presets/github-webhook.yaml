@@ -8,8 +8,9 @@
 #   GitHub does not retry by itself: redeliver what it lists as failed.
 #   The signature covers only the body. A captured delivery can be sent again under another id.
 #   GitHub signs only if the hook has a secret.
-#   Use one upstream for each endpoint.
-webhook: {}
+# Every hook gets an event under the same delivery id.
+webhook: {scope: ["path:**", "header:X-GitHub-Hook-ID"]}
+formerly: [{webhook: {scope: []}}]
 verify:
   header: X-Hub-Signature-256
   prefix: "sha256="

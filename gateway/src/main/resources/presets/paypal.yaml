@@ -6,8 +6,8 @@
 #   github.com/paypal/PayPal-TypeScript-Server-SDK, src/controllers/
 # Limits:
 #   Only the routes below are known to deduplicate. Elsewhere a lost answer is held.
-#   Access tokens rotate, so a retry's token is not compared: whoever can reach the gateway and
-#   repeat a request with its key gets the recorded answer. Use one upstream for each PayPal app.
+#   Draw access tokens through this upstream. One that it has not seen issued is a credential of its
+#   own, so a retry under the next token is refused.
 #   Creating an order and capturing it need different keys.
 #   The SDK has no base URL option: set `hosts`, and give it an agent that dials the gateway.
 url: https://api-m.paypal.com
@@ -16,7 +16,7 @@ key:
   send: header:PayPal-Request-Id
   max_length: 108
 # The merchant that a platform acts for. It is not a scope, since it can be signed afresh.
-credentials: {headers: [PayPal-Auth-Assertion]}
+credentials: {headers: [PayPal-Auth-Assertion], token_route: POST /v1/oauth2/token}
 on_unknown: hold
 responses:
   unknown:

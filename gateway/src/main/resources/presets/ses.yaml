@@ -7,14 +7,14 @@
 #   invocation id, which covers the SDK's own retries but not a restart.
 #   The signature covers Host and the path. Set `hosts` or `listen`, so that there is no prefix, and
 #   give the SDK an agent that dials the gateway.
-#   Each retry is signed afresh, so credentials are not compared: whoever can reach the gateway and
-#   repeat a request with its key gets the recorded answer. Use one upstream for each account.
+#   The gateway cannot check a signature, so it compares only the access key's id, and not even that
+#   of a temporary key. Use one upstream for each account.
 preserve_host: true
 methods: [POST]
 key:
   from: ["header:Idempotency-Key", "header:Amz-Sdk-Invocation-Id"]
   send: none
-credentials: {match: false}
+credentials: {headers: [Authorization]}
 on_unknown: hold
 # The SDK retries a 503, but not a 409.
 in_flight_status: 503

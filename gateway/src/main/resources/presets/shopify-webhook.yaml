@@ -6,7 +6,8 @@
 # Limits:
 #   An event gives one webhook for each subscription, and each reaches the handler.
 #   The signature covers only the body. A captured delivery can be sent again under another id.
-webhook: {}
+webhook: {scope: ["path:**"]}
+formerly: [{webhook: {scope: []}}]
 verify:
   header: [X-Shopify-Hmac-Sha256, Shopify-Hmac-Sha256]
   signed: "{body}"

@@ -8,6 +8,8 @@
 webhook:
   # Slack tests the certificate with this unsigned form, and wants only a 200.
   probe: {"form:ssl_check": "1"}
+  scope: ["path:**"]
+formerly: [{webhook: {scope: []}}]
 verify:
   header: X-Slack-Signature
   prefix: "v0="

@@ -3,9 +3,10 @@
 # Sources:
 #   github.com/standard-webhooks/standard-webhooks, spec/standard-webhooks.md
 # Limits:
-#   Ids are unique only within one sender: use one upstream for each sender and endpoint.
+#   Ids are unique only within one sender: use one upstream for each sender.
 #   Only v1 signatures, made with a shared secret, are verified; not v1a, made with a private key.
-webhook: {}
+webhook: {scope: ["path:**"]}
+formerly: [{webhook: {scope: []}}]
 verify:
   secret_encoding: base64
   header: [webhook-signature, svix-signature]

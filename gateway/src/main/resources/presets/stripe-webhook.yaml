@@ -5,8 +5,8 @@
 #   github.com/stripe/stripe-node, src/Webhooks.ts
 # Limits:
 #   Stripe can report one change in two events with different ids. Both reach the handler.
-#   Every endpoint gets an event under the same id: use one upstream for each endpoint.
-webhook: {}
+webhook: {scope: ["path:**"]}
+formerly: [{webhook: {scope: []}}]
 verify:
   header: Stripe-Signature
   separator: ","

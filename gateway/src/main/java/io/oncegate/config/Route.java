@@ -3,12 +3,14 @@ package io.oncegate.config;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.identity.IdentityRules;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings for one kind of request, with every layer of the configuration applied.
  *
  * @param name the text of {@code match}, or {@link #DEFAULT_NAME}
  * @param methods the upper-case methods that are protected when no listed route matches
+ * @param tokenRoute the requests that draw the OAuth tokens which this route's requests carry
  * @param inFlightStatus the status of the {@code in_flight} problem
  */
 public record Route(
@@ -18,6 +20,7 @@ public record Route(
     Set<String> methods,
     Policy policy,
     IdentityRules identity,
+    @Nullable RoutePattern tokenRoute,
     int inFlightStatus,
     ErrorStyle errors) {
   /** The name of the route of requests that match no listed route. */

@@ -57,6 +57,24 @@ public record Upstream(
     return new RouteMatch(fallback, Map.of(), protects);
   }
 
+  /**
+   * The longest retention among the enforced routes that have this request as their token route; 0
+   * if none has.
+   */
+  public long retentionOfTokensFrom(String method, List<String> segments) {
+    long longest = 0;
+    for (int i = 0; i <= routes.size(); i++) {
+      Route route = i < routes.size() ? routes.get(i) : fallback;
+      RoutePattern pattern = route.tokenRoute();
+      if (pattern != null
+          && route.mode() == Route.Mode.ENFORCE
+          && pattern.match(method.toUpperCase(Locale.ROOT), segments) != null) {
+        longest = Math.max(longest, route.policy().retentionMillis());
+      }
+    }
+    return longest;
+  }
+
   /** Leaves out the proxy, which may hold a password. */
   @Override
   public String toString() {

@@ -69,7 +69,10 @@ public final class RequestView {
       case JSON -> new JsonText(request.body().array()).text(source);
       case FORM -> field(form(), source);
       case QUERY -> field(query(), source);
-      case PATH -> pathParams.get(source.name());
+      case PATH ->
+          source.equals(Source.WHOLE_PATH)
+              ? WholePath.of(request.path())
+              : pathParams.get(source.name());
       case KEY, PROVIDER_KEY -> null;
     };
   }
@@ -89,6 +92,10 @@ public final class RequestView {
       body = Bytes.wrap(bodyWith(place, text));
     }
     return new Request(request.method(), request.path(), request.query(), headers, body);
+  }
+
+  public RequestView withHeader(Source header, String text) {
+    return new RequestView(with(header, text), pathParams);
   }
 
   static @Nullable String header(Headers headers, Source source) {

@@ -9,6 +9,9 @@ import tools.jackson.core.JsonPointer;
 public record Source(Scheme scheme, String name) {
   public static final Source IDEMPOTENCY_KEY = new Source(Scheme.HEADER, "Idempotency-Key");
 
+  /** See {@link WholePath}. */
+  public static final Source WHOLE_PATH = new Source(Scheme.PATH, "**");
+
   private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
 
   /** Where the value is. The last two stand alone, and only a lookup can use them. */

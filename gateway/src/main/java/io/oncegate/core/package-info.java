@@ -11,6 +11,7 @@
  *   Respond, Stop   the end
  *   Wait, BackOff   pause, read the record, and decide again
  *   LookUp          write the lookup's lease, ask the provider, and conclude with LookupDecider
+ *   Point           write a pointer at another id of the request (see Placement), and decide again
  *   Send            write the claim, send, and conclude with OutcomeDecider
  *                   - the lease is renewed while the provider works
  *                   - a first byte that misses Claim.sendBy is not sent: Outcome.NotSent
@@ -35,6 +36,8 @@
  *       an attempt's outcome does to the record.
  *   <li>{@code decision.LookupDecider} and {@code OperatorDecider}: the other two ways in which an
  *       unknown outcome is settled.
+ *   <li>{@code decision.Placement}: a request that has several ids, because its settings have
+ *       changed.
  * </ol>
  */
 @NullMarked

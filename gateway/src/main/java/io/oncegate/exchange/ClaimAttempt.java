@@ -27,7 +27,7 @@ record ClaimAttempt(
                 new StepResult.Abandoned(
                     claim, write.notAfter(), Answer.of(Problem.STORE_UNAVAILABLE)));
           } else {
-            then.accept(new StepResult.NotWritten(reply, claim.previous()));
+            then.accept(new StepResult.NotWritten(write.id(), reply));
           }
         });
   }

@@ -1,17 +1,26 @@
 package io.oncegate.exchange;
 
+import static java.util.Objects.requireNonNull;
+
 import io.oncegate.core.decision.Conclusion;
 import io.oncegate.core.decision.Decision;
+import io.oncegate.core.decision.Placement;
 import io.oncegate.core.decision.Progress;
 import io.oncegate.core.decision.RequestDecider;
 import io.oncegate.core.decision.ResultDecider;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Problem;
+import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Pointer;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.WriteContext;
 import io.oncegate.spi.Loop;
 import io.oncegate.store.StoreReply;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,9 +38,12 @@ final class Exchange {
   private static final int MAX_CONFLICTS = 64;
 
   private final ExchangeContext context;
-  private final ProtectedRequest request;
+
   private final CallerTracker caller;
   private final GuardedIo io;
+  private final List<RecordId> ids;
+  private ProtectedRequest request;
+  private Placement placement;
   private Progress progress = Progress.NONE;
   private Permit permit = Permit.NONE;
   private int conflicts;
@@ -41,7 +53,12 @@ final class Exchange {
     this.context = context;
     this.request = request;
     this.caller = new CallerTracker(context, caller, request.policy().waitMillis());
-    this.io = new GuardedIo(context, request.identity().recordKey().id(), this::onException);
+    this.io = new GuardedIo(context, this::onException);
+    this.ids = Placement.idsOf(request.identities());
+    this.placement =
+        Placement.of(
+            request.identities(),
+            ids.size() > 1 && context.store.format1MayRun(request.policy().retentionMillis()));
   }
 
   void start() {
@@ -49,31 +66,55 @@ final class Exchange {
   }
 
   private void begin() {
-    KeyRecord cached = context.store.cached(request.identity().recordKey().id());
+    KeyRecord cached = context.store.cached(request.id());
     if (cached != null) {
       // After this turn's other requests are read: answers that leave together wake their callers
       // less often.
-      io.execute(() -> decide(cached));
-    } else if (context.limiter.hasRoomForNewKey()) {
+      io.execute(() -> decideAfter(cached));
+    } else if (ids.size() == 1 && context.limiter.hasRoomForNewKey()) {
       // Most keys are new, and a claim that fails returns the record, so no read comes first.
-      decide(null);
+      decide();
     } else {
-      io.read(this::onRead);
+      io.read(ids, this::onRead);
     }
   }
 
-  private void decide(@Nullable KeyRecord record) {
+  private void decideAfter(@Nullable KeyRecord current) {
+    placement = placement.afterReading(request.id(), current);
+    decide();
+  }
+
+  private void decide() {
+    Identity located = placement.locate();
+    if (located == null) {
+      finish(Placement.ELSEWHERE);
+      return;
+    }
+    if (!located.recordKey().id().equals(request.id())) {
+      progress = progress.atAnotherRecord();
+    }
+    request = request.as(located);
+    KeyRecord record = placement.recordOf(located);
     foundRecord = record != null;
-    WriteContext at = io.writeContext();
+    WriteContext at = io.writeContext(request.id());
     Decision decision =
-        new RequestDecider(request.identity(), request.policy(), progress, caller.state(), at)
-            .decide(record);
+        new RequestDecider(located, request.policy(), progress, caller.state(), at).decide(record);
+    carryOut(
+        decision instanceof Decision.Send send
+            ? placement.beforeSend(send, located, request.policy(), at)
+            : decision,
+        at.now());
+  }
+
+  private void carryOut(Decision decision, long now) {
     if (decision instanceof Decision.Respond respond) {
       finish(respond.answer());
     } else if (decision instanceof Decision.Send send) {
-      claim(send, at.now());
+      claim(send, now);
+    } else if (decision instanceof Decision.Point point) {
+      point(point.write());
     } else if (decision instanceof Decision.LookUp lookUp) {
-      lookUp(lookUp, record);
+      lookUp(lookUp);
     } else if (decision instanceof Decision.Wait wait) {
       await(wait);
     } else if (decision instanceof Decision.BackOff backOff) {
@@ -86,6 +127,10 @@ final class Exchange {
   private void onResult(StepResult result) {
     if (result instanceof StepResult.Claimed claimed) {
       send(claimed);
+    } else if (result instanceof StepResult.Pointed pointed) {
+      releasePermit();
+      placement = placement.afterWriting(pointed.pointer());
+      decide();
     } else if (result instanceof StepResult.Attempted attempted) {
       permit.onOutcome(attempted.decider(), io.nanoTime());
       caller.onOutcome(attempted.decider().outcome());
@@ -108,6 +153,21 @@ final class Exchange {
     } else {
       onNotWritten((StepResult.NotWritten) result);
     }
+  }
+
+  /** Nothing undoes a pointer whose reply is lost: whoever follows it finds the key free. */
+  private void point(ConditionalWrite write) {
+    if (!tryAcquirePermit()) {
+      finish(Answer.of(Problem.OVERLOADED));
+      return;
+    }
+    io.write(
+        write,
+        reply ->
+            onResult(
+                reply instanceof StoreReply.Written
+                    ? new StepResult.Pointed((Pointer) requireNonNull(write.next()))
+                    : new StepResult.NotWritten(write.id(), reply)));
   }
 
   private void claim(Decision.Send send, long now) {
@@ -139,9 +199,9 @@ final class Exchange {
     answer(Answer.of(Problem.OUTCOME_UNKNOWN));
   }
 
-  private void lookUp(Decision.LookUp lookUp, @Nullable KeyRecord read) {
+  private void lookUp(Decision.LookUp lookUp) {
     if (tryAcquirePermit()) {
-      new LookupAttempt(io, request, lookUp.lookup()).run(lookUp.lease(), read, this::onResult);
+      new LookupAttempt(io, request, lookUp.lookup()).run(lookUp.lease(), this::onResult);
     } else {
       finish(Answer.of(Problem.OVERLOADED));
     }
@@ -164,7 +224,7 @@ final class Exchange {
     if (conclusion.answer() != null) {
       finish(conclusion.answer());
     } else {
-      decide(recorded.record());
+      decideAfter(recorded.record());
     }
   }
 
@@ -181,9 +241,9 @@ final class Exchange {
     if (++conflicts > MAX_CONFLICTS) {
       finish(Answer.of(Problem.OVERLOADED));
     } else if (notWritten.reply() instanceof StoreReply.Late) {
-      decide(notWritten.read());
+      decide();
     } else {
-      onRead(notWritten.reply());
+      onRead(Map.of(notWritten.id(), notWritten.reply()));
     }
   }
 
@@ -191,14 +251,14 @@ final class Exchange {
     if (wait.forLookup()) {
       progress = progress.afterLookup(0);
     }
-    if (!io.tryAwait(this::onWoken)) {
+    if (!io.tryAwait(request.id(), this::onWoken)) {
       finish(wait.instead());
     }
   }
 
   private void onWoken(StoreReply reply) {
     if (caller.state().allowsDecisionAfterWait()) {
-      onRead(reply);
+      onRead(Map.of(request.id(), reply));
     } else {
       finish(Answer.of(Problem.IN_FLIGHT));
     }
@@ -208,18 +268,25 @@ final class Exchange {
     if (++conflicts > MAX_CONFLICTS) {
       finish(Answer.pending(millis));
     } else {
-      io.schedule(millis, () -> io.read(this::onRead));
+      io.schedule(millis, () -> io.read(ids, this::onRead));
     }
   }
 
-  private void onRead(StoreReply reply) {
-    if (reply instanceof StoreReply.Found found) {
-      decide(found.record());
-    } else if (reply instanceof StoreReply.Unreadable unreadable) {
-      finish(Answer.of(Problem.STORE_UNAVAILABLE, unreadable.cause()));
-    } else {
-      finish(Answer.of(Problem.STORE_UNAVAILABLE));
+  private void onRead(Map<RecordId, StoreReply> replies) {
+    for (Map.Entry<RecordId, StoreReply> reply : replies.entrySet()) {
+      if (!(reply.getValue() instanceof StoreReply.Found found)) {
+        finish(unavailable(reply.getValue()));
+        return;
+      }
+      placement = placement.afterReading(reply.getKey(), found.stored());
     }
+    decide();
+  }
+
+  private static Answer unavailable(StoreReply reply) {
+    return Answer.of(
+        Problem.STORE_UNAVAILABLE,
+        reply instanceof StoreReply.Unreadable unreadable ? unreadable.cause() : "");
   }
 
   /**
@@ -228,7 +295,7 @@ final class Exchange {
    * result ends the exchange.
    */
   private void onException(RuntimeException exception) {
-    LOG.error("Serving record {} failed", request.identity().recordKey().id(), exception);
+    LOG.error("Serving record {} failed", request.id(), exception);
     Answer failure =
         Answer.of(Problem.OUTCOME_UNKNOWN, "The gateway failed; its log has the cause.");
     if (io.isCallingProvider()) {

@@ -17,6 +17,7 @@ public final class ExchangeContext {
   final TelemetryListener telemetry;
   final Waiters waiters;
   private final RandomGenerator random;
+  private final TokenNotes tokens = new TokenNotes(this);
 
   public ExchangeContext(
       Loop loop,
@@ -36,6 +37,10 @@ public final class ExchangeContext {
 
   public void start(ProtectedRequest request, Caller caller) {
     new Exchange(this, request, caller).start();
+  }
+
+  public TokenNotes tokens() {
+    return tokens;
   }
 
   WriteContext writeContext(RecordId id) {

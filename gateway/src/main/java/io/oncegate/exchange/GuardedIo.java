@@ -10,6 +10,9 @@ import io.oncegate.spi.Loop;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.spi.UpstreamClient;
 import io.oncegate.store.StoreReply;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -18,17 +21,17 @@ import java.util.function.Consumer;
  */
 final class GuardedIo implements UpstreamClient, Loop {
   private final ExchangeContext context;
-  private final RecordId id;
+
   private final Consumer<RuntimeException> onException;
   private int providerCalls;
 
-  GuardedIo(ExchangeContext context, RecordId id, Consumer<RuntimeException> onException) {
+  GuardedIo(ExchangeContext context, Consumer<RuntimeException> onException) {
     this.context = context;
-    this.id = id;
+
     this.onException = onException;
   }
 
-  WriteContext writeContext() {
+  WriteContext writeContext(RecordId id) {
     return context.writeContext(id);
   }
 
@@ -40,8 +43,20 @@ final class GuardedIo implements UpstreamClient, Loop {
     return context.telemetry;
   }
 
-  void read(Consumer<StoreReply> then) {
-    context.store.read(id, guarded(then));
+  /** Reads the ids at once, and passes on all replies together. */
+  void read(List<RecordId> ids, Consumer<Map<RecordId, StoreReply>> then) {
+    Map<RecordId, StoreReply> replies = new LinkedHashMap<>();
+    for (RecordId id : ids) {
+      context.store.read(
+          id,
+          guarded(
+              reply -> {
+                replies.put(id, reply);
+                if (replies.size() == ids.size()) {
+                  then.accept(replies);
+                }
+              }));
+    }
   }
 
   void write(ConditionalWrite write, Consumer<StoreReply> then) {
@@ -49,7 +64,7 @@ final class GuardedIo implements UpstreamClient, Loop {
   }
 
   /** Reads the record after a short pause; false if too many requests are waiting already. */
-  boolean tryAwait(Consumer<StoreReply> then) {
+  boolean tryAwait(RecordId id, Consumer<StoreReply> then) {
     return context.waiters.tryAwait(id, guarded(then));
   }
 

@@ -59,7 +59,7 @@ final class LeaseRenewer {
     if (!io.isCallingProvider()) {
       return;
     }
-    ConditionalWrite write = renewal.of(current, policy, io.writeContext());
+    ConditionalWrite write = renewal.of(current, policy, io.writeContext(current.id()));
     if (write != null) {
       io.write(write, reply -> onReply(write, reply));
     }

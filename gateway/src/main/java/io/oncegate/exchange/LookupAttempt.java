@@ -10,19 +10,18 @@ import io.oncegate.core.record.KeyRecord;
 import io.oncegate.store.StoreReply;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The step that asks the provider whether it has performed the action. */
 record LookupAttempt(GuardedIo io, ProtectedRequest request, Lookup lookup) {
-  /** Takes the record's lookup lease first; {@code read} is the record that the lease replaces. */
-  void run(ConditionalWrite lease, @Nullable KeyRecord read, Consumer<StepResult> then) {
+  /** Takes the record's lookup lease first. */
+  void run(ConditionalWrite lease, Consumer<StepResult> then) {
     io.write(
         lease,
         reply -> {
           if (reply instanceof StoreReply.Written written) {
             onLeased(lease.record(), written.now(), then);
           } else {
-            then.accept(new StepResult.NotWritten(reply, read));
+            then.accept(new StepResult.NotWritten(lease.id(), reply));
           }
         });
   }

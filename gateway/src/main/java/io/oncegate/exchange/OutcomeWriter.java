@@ -5,6 +5,7 @@ import io.oncegate.core.decision.ResultDecider;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Pointer;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.store.StoreReply;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +15,20 @@ final class OutcomeWriter {
   private final GuardedIo io;
   private final ResultDecider decider;
   private final Consumer<StepResult> then;
+  private final RecordId id;
   private @Nullable KeyRecord current;
   private int failures;
 
   OutcomeWriter(GuardedIo io, ResultDecider decider, KeyRecord current, Consumer<StepResult> then) {
     this.io = io;
     this.decider = decider;
+    this.id = current.id();
     this.current = current;
     this.then = then;
   }
 
   void run() {
-    Conclusion conclusion = decider.conclude(current, io.writeContext());
+    Conclusion conclusion = decider.conclude(current, io.writeContext(id));
     ConditionalWrite write = conclusion.write();
     if (write == null) {
       then.accept(new StepResult.Recorded(conclusion, current));

@@ -6,6 +6,8 @@ import io.oncegate.core.decision.LookupDecider;
 import io.oncegate.core.decision.OutcomeDecider;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Pointer;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.store.StoreReply;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +16,11 @@ sealed interface StepResult {
   /** The store has confirmed the claim, and the request may leave until this time. */
   record Claimed(Claim claim, long sendByNanos) implements StepResult {}
 
-  /**
-   * A claim or a lookup's lease was not confirmed, and nothing needs undoing.
-   *
-   * @param read the record that it was to replace
-   */
-  record NotWritten(StoreReply reply, @Nullable KeyRecord read) implements StepResult {}
+  /** A pointer is in the store. */
+  record Pointed(Pointer pointer) implements StepResult {}
+
+  /** A claim, a pointer or a lookup's lease was not confirmed, and nothing needs undoing. */
+  record NotWritten(RecordId id, StoreReply reply) implements StepResult {}
 
   /**
    * The claim may be in the store, but nothing will be sent on it.

@@ -55,6 +55,9 @@ public final class Problems {
     merge(body, style.members(), values);
 
     Headers headers = Headers.of("Content-Type", "application/problem+json");
+    if (problem == Problem.TOKEN_EXPIRED) {
+      headers = headers.with("WWW-Authenticate", "Bearer error=\"invalid_token\"");
+    }
     if (problem.retryAfter()) {
       headers =
           headers.with(

@@ -1,77 +1,47 @@
 package io.oncegate.identity;
 
-import io.oncegate.content.Digest;
-import io.oncegate.core.message.Bytes;
-import io.oncegate.core.message.Headers;
-import io.oncegate.core.record.RecordId;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /**
- * Binds a record to the credentials that made it.
+ * Which of a request's credentials its record is bound to. {@link Credentials} applies them.
  *
+ * @param headers those that are listed, which count whatever their names
+ * @param automatic whether every header that is named like a credential counts as well
+ * @param keyHeaders those that carry a key, and so never count automatically
+ * @param match whether headers are compared at all
+ * @param required whether a request with no credential is refused a record that was made with one,
+ *     even if they are not compared
  * @param equivalent groups of header values that count as one
+ * @param format1Headers those that records of format 1 are bound to
  */
-public record CredentialRules(List<String> headers, boolean match, List<List<String>> equivalent) {
-
-  private static final int BYTES = 8;
-
+public record CredentialRules(
+    List<String> headers,
+    boolean automatic,
+    List<String> keyHeaders,
+    boolean match,
+    boolean required,
+    List<List<String>> equivalent,
+    List<String> format1Headers) {
   /** The order and the case in which headers are listed must not change the hash. */
   public CredentialRules {
-    headers =
-        headers.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().sorted().toList();
+    headers = normalized(headers);
+    keyHeaders = normalized(keyHeaders);
+    format1Headers = normalized(format1Headers);
   }
 
-  Credentials of(Headers request, RecordId salt) {
-    if (!match) {
-      return Credentials.UNCHECKED;
-    }
-    List<Headers.Field> own = new ArrayList<>(1);
-    for (String name : headers) {
-      for (String value : request.all(name)) {
-        own.add(new Headers.Field(name, value));
-      }
-    }
-    return new Credentials(
-        hash(own, salt),
-        equivalent.isEmpty()
-            ? List.of()
-            : variants(own).stream().map(each -> hash(each, salt)).toList());
+  /** Whether a header says on whose behalf a request is made, whether or not it is compared. */
+  boolean namesCaller(String header) {
+    String name = header.toLowerCase(Locale.ROOT);
+    HeaderRole role = HeaderRole.of(header);
+    return headers.contains(name)
+        || format1Headers.contains(name)
+        || ((role == HeaderRole.CREDENTIAL || role == HeaderRole.SESSION)
+            && !keyHeaders.contains(name));
   }
 
-  /** A key and its secret may rotate together, so each header is varied on its own. */
-  private List<List<Headers.Field>> variants(List<Headers.Field> own) {
-    List<List<Headers.Field>> variants = List.of(own);
-    for (int i = 0; i < Math.min(own.size(), headers.size()); i++) {
-      Headers.Field field = own.get(i);
-      List<List<Headers.Field>> wider = new ArrayList<>(variants);
-      for (String other : othersLike(field.value())) {
-        for (List<Headers.Field> variant : variants) {
-          List<Headers.Field> changed = new ArrayList<>(variant);
-          changed.set(i, new Headers.Field(field.name(), other));
-          wider.add(changed);
-        }
-      }
-      variants = wider;
-    }
-    return variants;
-  }
-
-  private List<String> othersLike(String value) {
-    return equivalent.stream()
-        .filter(group -> group.contains(value))
-        .flatMap(List::stream)
-        .filter(other -> !other.equals(value))
-        .toList();
-  }
-
-  private static Bytes hash(List<Headers.Field> fields, RecordId salt) {
-    Digest digest = new Digest("credentials").add(salt.toBytes());
-    for (Headers.Field field : fields) {
-      digest.add(field.name()).add(field.value());
-    }
-    return digest.finish(BYTES);
+  private static List<String> normalized(List<String> names) {
+    return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().sorted().toList();
   }
 
   /** Leaves out the equivalent values, which are secrets. */

@@ -1,18 +1,219 @@
 package io.oncegate.identity;
 
+import io.oncegate.content.Digest;
 import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Headers;
+import io.oncegate.core.record.Binding;
+import io.oncegate.core.record.RecordId;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
- * A request's credentials, as hashes salted with the record's id.
- *
- * @param hash what a new record keeps; empty if the route does not match credentials
- * @param equivalents the hashes of other credentials that count as the same
+ * One request's credentials, and their hashes, which are salted with the record's id. A record
+ * names what it was bound to, and a retry is compared by those names rather than by today's
+ * settings.
  */
-record Credentials(Bytes hash, List<Bytes> equivalents) {
-  static final Credentials UNCHECKED = new Credentials(Bytes.EMPTY, List.of());
+final class Credentials {
+  private static final int BYTES = 8;
 
-  boolean matches(Bytes recorded) {
-    return hash.size() == 0 || hash.equals(recorded) || equivalents.contains(recorded);
+  /**
+   * Among a record's names: a credential that the first request lacked makes another caller too.
+   */
+  private static final String AUTOMATIC = "*";
+
+  /** Among a record's names: the first request had no credential at all. */
+  private static final String NONE = ":none";
+
+  /** Each header that is varied doubles the hashes to try. */
+  private static final int MAX_VARIED_HEADERS = 4;
+
+  private static final Pattern SIGV4_KEY_ID =
+      Pattern.compile("AWS4-\\S+\\s.*?\\bCredential=([^/,\\s]+)/");
+
+  private final CredentialRules rules;
+  private final Headers request;
+  private final CallerProof proof;
+  private final RecordId salt;
+
+  Credentials(CredentialRules rules, Headers request, CallerProof proof, RecordId salt) {
+    this.rules = rules;
+    this.request = request;
+    this.proof = proof;
+    this.salt = salt;
+  }
+
+  Binding bind(Bytes fingerprint, Bytes url, Bytes keyPlace) {
+    SortedSet<String> names = new TreeSet<>();
+    if (rules.match()) {
+      names.addAll(rules.headers());
+    }
+    if (rules.match() && rules.automatic()) {
+      addNamed(HeaderRole.CREDENTIAL, names);
+      if (proof.certificate().size() == 0 && !hasAnyOf(names)) {
+        addNamed(HeaderRole.SESSION, names);
+      }
+      names.add(AUTOMATIC);
+    }
+    Bytes hash = rules.match() ? hash(lasting(fields(names), proof.client())) : Bytes.EMPTY;
+    if (rules.required() && isAnonymous()) {
+      names.add(NONE);
+    }
+    return new Binding(
+        Binding.Rules.FORMAT_2,
+        fingerprint,
+        hash,
+        List.copyOf(names),
+        certificate(),
+        url,
+        keyPlace);
+  }
+
+  Binding bindAsFormat1(Bytes fingerprint) {
+    return Binding.ofFormat1(
+        fingerprint, rules.match() ? hash(fields(rules.format1Headers())) : Bytes.EMPTY);
+  }
+
+  /**
+   * {@code mayWaive} says whether {@code match: false} applies to a record that was made with a
+   * hash.
+   */
+  boolean matches(Binding recorded, boolean mayWaive) {
+    if (recorded.certificate().size() > 0 && !recorded.certificate().equals(certificate())) {
+      return false;
+    }
+    if (rules.required() && isAnonymous() && !recorded.credentialNames().contains(NONE)) {
+      return false;
+    }
+    if (recorded.credentials().size() == 0 || (mayWaive && !rules.match())) {
+      return true;
+    }
+    if (recorded.rules() == Binding.Rules.FORMAT_1) {
+      return anyVariantHas(recorded.credentials(), fields(rules.format1Headers()));
+    }
+    SortedSet<String> names = new TreeSet<>(recorded.credentialNames());
+    if (names.contains(AUTOMATIC)) {
+      addNamed(HeaderRole.CREDENTIAL, names);
+    }
+    // The first request's token may have had no note, if the store was down when it was issued.
+    List<Headers.Field> fields = fields(names);
+    return anyVariantHas(recorded.credentials(), lasting(fields, proof.client()))
+        || (proof.client().size() > 0
+            && anyVariantHas(recorded.credentials(), lasting(fields, Bytes.EMPTY)));
+  }
+
+  private boolean isAnonymous() {
+    return proof.certificate().size() == 0
+        && request.fields().stream()
+            .noneMatch(field -> !field.value().isBlank() && rules.namesCaller(field.name()));
+  }
+
+  private Bytes certificate() {
+    return proof.certificate().size() == 0
+        ? Bytes.EMPTY
+        : new Digest("certificate")
+            .add(salt.toBytes())
+            .add(proof.certificate().array())
+            .finish(BYTES);
+  }
+
+  private void addNamed(HeaderRole role, Set<String> names) {
+    for (Headers.Field field : request.fields()) {
+      if (HeaderRole.of(field.name()) == role) {
+        String name = field.name().toLowerCase(Locale.ROOT);
+        if (!rules.keyHeaders().contains(name)) {
+          names.add(name);
+        }
+      }
+    }
+  }
+
+  private boolean hasAnyOf(Collection<String> names) {
+    return !fields(names).isEmpty();
+  }
+
+  private List<Headers.Field> fields(Collection<String> names) {
+    List<Headers.Field> fields = new ArrayList<>(1);
+    for (String name : names) {
+      for (String value : name.equals(AUTOMATIC) ? List.<String>of() : request.all(name)) {
+        fields.add(new Headers.Field(name, value));
+      }
+    }
+    return fields;
+  }
+
+  /**
+   * Puts what lasts in place of an Authorization that changes, under a name that no header can
+   * have.
+   */
+  private static List<Headers.Field> lasting(List<Headers.Field> fields, Bytes client) {
+    List<Headers.Field> lasting = new ArrayList<>(fields);
+    lasting.replaceAll(
+        field -> {
+          if (!field.is("authorization")) {
+            return field;
+          }
+          return client.size() > 0
+              ? new Headers.Field(":client", client.toHex())
+              : withoutSignature(field);
+        });
+    return lasting;
+  }
+
+  /** A temporary key's id, which starts with ASIA, changes with each session. */
+  private static Headers.Field withoutSignature(Headers.Field authorization) {
+    Matcher keyId =
+        authorization.value().startsWith("AWS4-")
+            ? SIGV4_KEY_ID.matcher(authorization.value())
+            : null;
+    if (keyId == null || !keyId.lookingAt()) {
+      return authorization;
+    }
+    return new Headers.Field(
+        ":sigv4", keyId.group(1).startsWith("ASIA") ? "temporary" : keyId.group(1));
+  }
+
+  /** A key and its secret may rotate together, so each header is varied on its own. */
+  private boolean anyVariantHas(Bytes hash, List<Headers.Field> own) {
+    List<List<Headers.Field>> variants = List.of(own);
+    int varied = 0;
+    for (int i = 0; i < own.size() && varied < MAX_VARIED_HEADERS; i++) {
+      Headers.Field field = own.get(i);
+      List<List<Headers.Field>> wider = new ArrayList<>(variants);
+      for (String other : othersLike(field.value())) {
+        for (List<Headers.Field> variant : variants) {
+          List<Headers.Field> changed = new ArrayList<>(variant);
+          changed.set(i, new Headers.Field(field.name(), other));
+          wider.add(changed);
+        }
+      }
+      varied += wider.size() > variants.size() ? 1 : 0;
+      variants = wider;
+    }
+    return variants.stream().anyMatch(variant -> hash(variant).equals(hash));
+  }
+
+  private List<String> othersLike(String value) {
+    return rules.equivalent().isEmpty()
+        ? List.of()
+        : rules.equivalent().stream()
+            .filter(group -> group.contains(value))
+            .flatMap(List::stream)
+            .filter(other -> !other.equals(value))
+            .toList();
+  }
+
+  private Bytes hash(List<Headers.Field> fields) {
+    Digest digest = new Digest("credentials").add(salt.toBytes());
+    for (Headers.Field field : fields) {
+      digest.add(field.name()).add(field.value());
+    }
+    return digest.finish(BYTES);
   }
 }

@@ -11,10 +11,15 @@ import io.oncegate.content.RequestView;
 import io.oncegate.content.Source;
 import io.oncegate.content.WireText;
 import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Request;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
@@ -24,6 +29,10 @@ public final class FingerprintRules {
   static final int BYTES = 16;
 
   private static final AtomicInteger INSTANCES = new AtomicInteger();
+
+  /** SOAP 1.2 names its action in the content type. */
+  private static final Pattern SOAP_ACTION =
+      Pattern.compile("(?i)application/soap\\+xml.*?;\\s*action=\"?([^\";]*)");
 
   /** What can be ignored as a whole. */
   public enum Part {
@@ -38,10 +47,16 @@ public final class FingerprintRules {
   private final List<JsonPointer> ignoredMembers;
   private final Set<String> ignoredFields;
   private final Set<String> ignoredParameters;
+  private final Set<String> ignoredHeaders;
 
-  /** {@code ignored} includes the provider key's place. No header is ever in a fingerprint. */
+  /** {@code ignored} includes the provider key's place. */
   public FingerprintRules(Set<Part> ignoredParts, List<Source> ignored) {
     this.ignoredParts = Set.copyOf(ignoredParts);
+    this.ignoredHeaders =
+        ignored.stream()
+            .filter(source -> source.scheme() == Source.Scheme.HEADER)
+            .map(source -> source.name().toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
     this.ignored =
         ignored.stream()
             .filter(source -> source.scheme() != Source.Scheme.HEADER)
@@ -62,6 +77,37 @@ public final class FingerprintRules {
     return ignored;
   }
 
+  /** Whether both give every request the same fingerprint of format 1. */
+  boolean readsContentLike(FingerprintRules other) {
+    return ignoredParts.equals(other.ignoredParts) && ignored.equals(other.ignored);
+  }
+
+  /**
+   * The fingerprint of format 2, which is that of format 1 unless a header chooses the operation.
+   */
+  Bytes withOperation(Bytes content, RequestView view) {
+    List<String> operation = new ArrayList<>(0);
+    for (Headers.Field field : view.request().headers().fields()) {
+      if (HeaderRole.of(field.name()) == HeaderRole.OPERATION
+          && !ignoredHeaders.contains(field.name().toLowerCase(Locale.ROOT))) {
+        operation.add(
+            field.name().toLowerCase(Locale.ROOT) + ":" + field.value().replace("\"", ""));
+      }
+    }
+    Matcher action =
+        view.contentType().indexOf('=') < 0 ? null : SOAP_ACTION.matcher(view.contentType());
+    if (action != null && action.lookingAt() && !ignoredHeaders.contains("content-type")) {
+      operation.add("soapaction:" + action.group(1));
+    }
+    if (operation.isEmpty()) {
+      return content;
+    }
+    Digest digest = new Digest("operation").add(content.array());
+    operation.stream().sorted().forEach(digest::add);
+    return digest.finish(BYTES);
+  }
+
+  /** The fingerprint of format 1, in which no header counts. */
   Bytes of(RequestView view) {
     Request request = view.request();
     if (ignoredParts.contains(Part.BODY) || !view.saysJson()) {

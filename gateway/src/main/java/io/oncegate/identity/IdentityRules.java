@@ -2,111 +2,111 @@ package io.oncegate.identity;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.oncegate.content.Digest;
 import io.oncegate.content.RequestView;
 import io.oncegate.content.Source;
 import io.oncegate.content.Template;
 import io.oncegate.content.UnreadableContentException;
 import io.oncegate.core.message.Bytes;
-import io.oncegate.core.message.Problem;
 import io.oncegate.core.message.Request;
-import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.RecordKey;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** One route's rules for telling who a request is. */
+/**
+ * One route's rules for telling who a request is.
+ *
+ * @param version FORMAT_1 for the former rules that stand for how that format's release read a
+ *     request
+ * @param formerly the rules under which the route's records may exist too
+ */
 public record IdentityRules(
     String upstream,
+    ProviderUrl url,
     List<Source> scope,
     KeyRules key,
     FingerprintRules fingerprint,
-    CredentialRules credentials) {
+    CredentialRules credentials,
+    Binding.Rules version,
+    List<IdentityRules> formerly) {
   private static final int MAX_SCOPE_CHARS = 4_096;
+  private static final int SETTINGS_BYTES = 8;
+
+  public IdentityRules withFormerly(List<IdentityRules> former) {
+    return new IdentityRules(
+        upstream, url, scope, key, fingerprint, credentials, version, List.copyOf(former));
+  }
 
   /** Whether a request, of which only the head is known, has no key and may stream through. */
   public boolean passesUnread(Request head, Map<String, String> pathParams) {
+    if (key.missing() != KeyRules.Missing.PASS) {
+      return false;
+    }
+    RequestView view = new RequestView(head, pathParams);
     try {
-      return key.missing() == KeyRules.Missing.PASS
-          && !key.readsBody()
-          && key.find(new RequestView(head, pathParams)) == null;
+      return hasNoKey(view) && formerly.stream().allMatch(former -> former.hasNoKey(view));
     } catch (UnreadableContentException e) {
       return false;
     }
   }
 
-  public Identification identify(Request request, Map<String, String> pathParams) {
-    RequestView view = new RequestView(request, pathParams);
-    KeyRules.Key found;
-    try {
-      found = key.find(view);
-    } catch (UnreadableContentException e) {
-      return refusal(e, Problem.KEY_INVALID);
-    }
-    try {
-      return found != null ? keyed(view, found, fingerprint.of(view), null) : keyless(view);
-    } catch (UnreadableContentException e) {
-      return refusal(e, Problem.BAD_REQUEST);
-    }
+  public Identification identify(
+      Request request, Map<String, String> pathParams, CallerProof proof) {
+    return new Identifier(this, new RequestView(request, pathParams), proof).identify();
   }
 
   /** Whether a request without this header could be taken for another, or for one with no key. */
   public boolean dependsOn(String header) {
-    Stream<String> keyed =
-        key.from().stream()
-            .flatMap(entry -> entry.sources().stream())
-            .filter(source -> source.scheme() == Source.Scheme.HEADER)
-            .map(Source::name);
     return header.equalsIgnoreCase("Content-Type")
-        || Stream.concat(keyed, accountHeaders().stream()).anyMatch(header::equalsIgnoreCase);
+        || HeaderRole.of(header) == HeaderRole.OPERATION
+        || namesAccount(header)
+        || key.from().stream()
+            .flatMap(entry -> entry.sources().stream())
+            .anyMatch(new Source(Source.Scheme.HEADER, header)::isSameAs)
+        || formerly.stream().anyMatch(former -> former.dependsOn(header));
   }
 
-  /** The headers that say on whose behalf a request is made. */
-  public List<String> accountHeaders() {
-    Stream<String> scoped =
-        scope.stream().filter(source -> source.scheme() == Source.Scheme.HEADER).map(Source::name);
-    return Stream.concat(credentials.headers().stream(), scoped).toList();
+  /** Whether a header says on whose behalf a request is made. */
+  public boolean namesAccount(String header) {
+    return credentials.namesCaller(header)
+        || scope.stream().anyMatch(new Source(Source.Scheme.HEADER, header)::isSameAs);
   }
 
-  private Identification keyless(RequestView view) {
-    if (key.fromFingerprint()) {
-      Bytes print = fingerprint.of(view);
-      return keyed(view, new KeyRules.Key(print.toHex(), null), print, null);
-    }
-    return switch (key.missing()) {
-      case PASS -> new Identification.Keyless();
-      case REJECT ->
-          new Identification.Refused(
-              Problem.KEY_MISSING,
-              "It is read from "
-                  + key.from().stream().map(Template::toString).collect(Collectors.joining(" or "))
-                  + ".");
-      case GENERATE -> {
-        KeyRules.Key minted = key.mint();
-        yield keyed(view, minted, fingerprint.of(view), minted.text());
-      }
-    };
+  /** The hashes of the provider's URL and of its former ones. */
+  public List<Bytes> urlHashes() {
+    return Stream.concat(Stream.of(this), formerly.stream())
+        .map(rules -> rules.url().hash())
+        .toList();
   }
 
-  private Identification keyed(
-      RequestView view, KeyRules.Key found, Bytes print, @Nullable String generated) {
+  RecordKey recordKey(RequestView view, String keyText) {
     List<String> values =
         scope.isEmpty()
             ? List.of()
             : scope.stream().map(source -> scopeValue(view, source)).toList();
-    RecordId id = RecordIds.of(upstream, values, found.text());
-    RecordKey recordKey = new RecordKey(id, upstream, values, found.text());
-    Credentials bound = credentials.of(view.request().headers(), id);
-    return new Identification.Keyed(
-        new KeyedRequest(view, key, found.forwarded(), recordKey, print, bound), generated);
+    return new RecordKey(RecordIds.of(upstream, values, keyText), upstream, values, keyText);
   }
 
-  private static Identification refusal(UnreadableContentException cause, Problem unlessOverLimit) {
-    return new Identification.Refused(
-        cause.isOverLimit() ? Problem.BODY_TOO_LARGE : unlessOverLimit,
-        String.valueOf(cause.getMessage()));
+  /** See {@link Identity#settings}. Pointers store it, so it never changes. */
+  Bytes settingsHash(KeyRules.Key found) {
+    Digest digest = new Digest("settings").add(upstream).add(scope.size());
+    Template from = found.from();
+    Stream<?> keyParts =
+        from == null
+            ? Stream.concat(fingerprint.ignoredParts().stream(), fingerprint.ignored().stream())
+                .map(Object::toString)
+                .sorted()
+            : Stream.of(from);
+    Stream.concat(scope.stream(), keyParts)
+        .forEach(part -> digest.add(part.toString().toLowerCase(Locale.ROOT)));
+    return digest.finish(SETTINGS_BYTES);
+  }
+
+  private boolean hasNoKey(RequestView head) {
+    return !key.readsBody() && key.find(head) == null;
   }
 
   private static String scopeValue(RequestView view, Source source) {

@@ -38,8 +38,13 @@ public record KeyRules(
     PLAIN
   }
 
-  /** A key; {@code forwarded} is its text as written, if it stands where the provider reads it. */
-  record Key(String text, @Nullable String forwarded) {}
+  /**
+   * A key.
+   *
+   * @param forwarded its text as written, if it stands where the provider reads it
+   * @param from the entry that gave it; null for the fingerprint
+   */
+  record Key(String text, @Nullable String forwarded, @Nullable Template from) {}
 
   /** A minted key is handed back in Idempotency-Key, so that is where a retry will bring it. */
   public KeyRules {
@@ -71,14 +76,26 @@ public record KeyRules(
         throw UnreadableContentException.because("It is longer than " + maxLength + " characters.");
       }
       return new Key(
-          text, send != null && send.isSameAs(entry.onlySource()) ? view.read(send) : null);
+          text, send != null && send.isSameAs(entry.onlySource()) ? view.read(send) : null, entry);
     }
     return null;
   }
 
+  /** The headers that a key is read from or sent in. */
+  public List<String> headers() {
+    return Stream.concat(
+            from.stream().flatMap(entry -> entry.sources().stream()), Stream.ofNullable(send))
+        .filter(source -> source.scheme() == Source.Scheme.HEADER)
+        .map(Source::name)
+        .toList();
+  }
+
   Key mint() {
     String text = java.util.UUID.randomUUID().toString();
-    return new Key(text, Source.IDEMPOTENCY_KEY.isSameAs(send) ? text : null);
+    return new Key(
+        text,
+        Source.IDEMPOTENCY_KEY.isSameAs(send) ? text : null,
+        Template.of(Source.IDEMPOTENCY_KEY));
   }
 
   private static @Nullable String unquoted(Source source, @Nullable String value) {

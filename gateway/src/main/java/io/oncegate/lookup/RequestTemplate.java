@@ -11,22 +11,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request that the gateway makes by itself, about a caller's.
  *
  * @param target a path and query below the upstream's URL
- * @param copied names of headers to take over from the caller's request
+ * @param copied which headers to take over from the caller's request
  * @param body a JSON tree of maps, lists, templates and {@link Literal}s; null for none
  */
 public record RequestTemplate(
     String method,
     Template target,
-    List<String> copied,
+    Predicate<String> copied,
     Map<String, Template> headers,
     @Nullable Object body) {
   private static final Pattern LINE = Pattern.compile("(?i)(GET|POST) +(/\\S*)");
@@ -58,7 +58,7 @@ public record RequestTemplate(
     return new RequestTemplate(
         method,
         target,
-        Stream.concat(identity.accountHeaders().stream(), copied.stream()).toList(),
+        name -> identity.namesAccount(name) || copied.stream().anyMatch(name::equalsIgnoreCase),
         headers,
         body);
   }
@@ -90,9 +90,7 @@ public record RequestTemplate(
             about.headers().fields().stream()
                 .filter(
                     field ->
-                        field.is("Host")
-                            || field.is("User-Agent")
-                            || copied.stream().anyMatch(field::is))
+                        field.is("Host") || field.is("User-Agent") || copied.test(field.name()))
                 .toList());
     all = all.with("Accept", "application/json");
     if (body != null) {

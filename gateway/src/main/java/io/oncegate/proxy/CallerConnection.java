@@ -24,6 +24,7 @@ import io.oncegate.core.message.IdempotencyStatus;
 import io.oncegate.core.message.Problem;
 import io.oncegate.http.MemoryBudget;
 import io.oncegate.http.MessageWriter;
+import io.oncegate.identity.CallerProof;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -58,6 +59,7 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
   /** Pipelined requests. Reading stops while there are any, so they fit in one read. */
   private final Queue<HttpObject> ahead = new ArrayDeque<>(2);
 
+  private @Nullable CallerProof proof;
   private @Nullable Responder responder;
   private RequestHandler handler = RequestHandler.ANSWERED;
   private boolean receiving;
@@ -93,6 +95,14 @@ final class CallerConnection extends ChannelInboundHandlerAdapter {
 
   EventLoop loop() {
     return channel.eventLoop();
+  }
+
+  /** Its client certificate, if it has one. The handshake is over once a request has been read. */
+  CallerProof proof() {
+    if (proof == null) {
+      proof = ClientCertificates.of(channel);
+    }
+    return proof;
   }
 
   boolean isWritable() {

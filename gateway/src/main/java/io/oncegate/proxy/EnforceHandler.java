@@ -9,9 +9,13 @@ import io.oncegate.config.RouteMatch;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.record.Identity;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.exchange.Caller;
 import io.oncegate.exchange.ProtectedRequest;
+import io.oncegate.exchange.TokenNotes;
+import io.oncegate.identity.CallerProof;
 import io.oncegate.identity.Identification;
+import io.oncegate.identity.IssuedToken;
 import org.jspecify.annotations.Nullable;
 
 /** The handler of a protected request, which is read whole, identified and given to an exchange. */
@@ -22,6 +26,7 @@ final class EnforceHandler implements RequestHandler, Caller {
   private final Request head;
   private final RequestBody body;
   private final Responder responder;
+  private final CallerProof proof;
   private @Nullable Identity identity;
 
   EnforceHandler(
@@ -38,6 +43,7 @@ final class EnforceHandler implements RequestHandler, Caller {
     this.head = head;
     this.body = new RequestBody(context.budget, match.route(), length);
     this.responder = responder;
+    this.proof = responder.proof();
   }
 
   @Override
@@ -53,14 +59,43 @@ final class EnforceHandler implements RequestHandler, Caller {
   @Override
   public void onEnd() {
     Request request = body.complete(head);
+    RecordId token = match.route().tokenRoute() == null ? null : IssuedToken.idIn(head.headers());
+    if (token == null) {
+      serve(request, proof);
+      return;
+    }
+    clients
+        .exchanges()
+        .tokens()
+        .judge(
+            token,
+            match.route().identity().urlHashes(),
+            verdict -> {
+              if (verdict instanceof TokenNotes.Unusable unusable) {
+                body.release();
+                responder.fail(unusable.answer());
+              } else {
+                serve(request, proof.withClient(((TokenNotes.Usable) verdict).client()));
+              }
+            });
+  }
+
+  private void serve(Request request, CallerProof caller) {
     Route route = match.route();
-    Identification identification = route.identity().identify(request, match.params());
+    Identification identification = route.identity().identify(request, match.params(), caller);
     if (identification instanceof Identification.Keyed keyed) {
       identity = keyed.identity();
       responder.setKey(identity.recordKey(), keyed.generatedKey());
       clients
           .exchanges()
-          .start(new ProtectedRequest(request, match.params(), identity, route.policy()), this);
+          .start(
+              new ProtectedRequest(request, match.params(), keyed.identities(), route.policy()),
+              this);
+      return;
+    }
+    // The caller may have left while its token was looked up.
+    if (responder.isDone()) {
+      body.release();
       return;
     }
     responder.whenDone(body::release);

@@ -2,11 +2,13 @@ package io.oncegate.proxy;
 
 import io.netty.buffer.ByteBuf;
 import io.oncegate.config.RouteMatch;
+import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Problem;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.Identity;
+import io.oncegate.identity.CallerProof;
 import io.oncegate.identity.Identification;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.upstream.NettyUpstreamClient;
@@ -20,6 +22,7 @@ final class ObserveHandler implements RequestHandler {
   private final RouteMatch match;
   private final Request head;
   private final RequestHandler stream;
+  private final CallerProof proof;
   private @Nullable RequestBody copy;
   private @Nullable Identity first;
 
@@ -34,6 +37,11 @@ final class ObserveHandler implements RequestHandler {
     this.context = context;
     this.match = match;
     this.head = head;
+    // Observing reads no note of a token, so it cannot tell one client's tokens from another's.
+    this.proof =
+        match.route().tokenRoute() == null
+            ? responder.proof()
+            : responder.proof().withClient(Bytes.utf8("any"));
     // Callers have timeouts of their own, which observing must not shorten.
     Policy.Timeouts set = match.route().policy().timeouts();
     this.stream =
@@ -77,7 +85,7 @@ final class ObserveHandler implements RequestHandler {
   public void onEnd() {
     stream.onEnd();
     if (copy != null) {
-      report(judge(match.route().identity().identify(copy.complete(head), match.params())));
+      report(judge(match.route().identity().identify(copy.complete(head), match.params(), proof)));
     }
     dropCopy();
   }

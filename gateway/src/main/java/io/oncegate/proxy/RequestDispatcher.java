@@ -37,6 +37,11 @@ final class RequestDispatcher {
             Bytes.EMPTY);
     Destination.LoopClients clients = routed.destination().on(responder.loop());
     long length = Framing.length(request);
+    long tokenRetention = upstream.retentionOfTokensFrom(head.method(), routed.target().segments());
+    if (tokenRetention > 0 && upstream.webhook() == null) {
+      RequestBody body = new RequestBody(context.budget, match.route(), length);
+      return new TokenHandler(clients, match.route(), tokenRetention, head, body, responder);
+    }
     VerifyHandler.Opener handler =
         size -> open(context, clients, match, request, head, size, responder);
     Webhook webhook = upstream.webhook();

@@ -21,6 +21,7 @@ import io.oncegate.http.MemoryBudget;
 import io.oncegate.http.MessageWriter;
 import io.oncegate.http.Problems;
 import io.oncegate.http.ResponseSink;
+import io.oncegate.identity.CallerProof;
 import io.oncegate.upstream.OverflowBody;
 import java.util.List;
 import java.util.concurrent.Flow;
@@ -73,6 +74,10 @@ final class Responder implements ResponseSink {
 
   EventLoop loop() {
     return connection.loop();
+  }
+
+  CallerProof proof() {
+    return connection.proof();
   }
 
   long startedAtNanos() {

@@ -17,12 +17,14 @@ public final class CachedBackend implements Backend {
 
   public CachedBackend(Backend backend, EventLoopGroup loops, TelemetryListener telemetry) {
     ReplayCache cache = new ReplayCache(CACHE_BYTES, Ticker.systemTicker());
+    UpgradeWatch upgrade = new UpgradeWatch(backend::status);
     this.backend = backend;
     // The timer is below the cache, so that hits do not hide a slow store.
     this.stores =
         new PerLoop<>(
             loops,
-            loop -> new CachedStore(new TimedStore(backend.on(loop), telemetry), loop, cache));
+            loop ->
+                new CachedStore(new TimedStore(backend.on(loop), telemetry), loop, cache, upgrade));
     this.index = new TimedIndex(backend.index(), telemetry);
   }
 

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A store that answers for records that can no longer change without asking the store. It learns of
  * them from replays only: most keys are never retried, and would only push out those that are.
  */
-record CachedStore(Store store, Executor loop, ReplayCache cache) implements Store {
+record CachedStore(Store store, Executor loop, ReplayCache cache, UpgradeWatch upgrade)
+    implements Store {
   @Override
   public long now(RecordId id) {
     return store.now(id);
@@ -20,6 +21,11 @@ record CachedStore(Store store, Executor loop, ReplayCache cache) implements Sto
   @Override
   public long timeoutMillis() {
     return store.timeoutMillis();
+  }
+
+  @Override
+  public boolean format1MayRun(long withinMillis) {
+    return upgrade.hasSignSince(store.now(new RecordId(0, 0)) - withinMillis);
   }
 
   @Override
@@ -69,6 +75,7 @@ record CachedStore(Store store, Executor loop, ReplayCache cache) implements Sto
     return reply -> {
       if (reply instanceof StoreReply.Found found) {
         cache.offer(found, askedAtNanos);
+        upgrade.onFound(found);
       }
       then.accept(reply);
     };

@@ -22,7 +22,14 @@ public interface Store {
     return null;
   }
 
-  /** Reports {@link StoreReply.Found} or {@link StoreReply.Failed}. */
+  /** Whether an instance that writes format 1 may have used the store within this time. */
+  default boolean format1MayRun(long withinMillis) {
+    return false;
+  }
+
+  /**
+   * Reports {@link StoreReply.Found}, {@link StoreReply.Unreadable} or {@link StoreReply.Failed}.
+   */
   void read(RecordId id, Consumer<StoreReply> then);
 
   /** A record whose revision is not the expected one is reported as {@link StoreReply.Found}. */

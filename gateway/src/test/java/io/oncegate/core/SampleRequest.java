@@ -82,12 +82,24 @@ public record SampleRequest(String key, String body, String secret, boolean allo
 
   @Override
   public Binding binding() {
-    return Binding.ofFormat1(Bytes.utf8(body), Bytes.utf8(secret));
+    return new Binding(
+        Binding.Rules.FORMAT_2,
+        Bytes.utf8(body),
+        Bytes.utf8(secret),
+        List.of(),
+        Bytes.EMPTY,
+        Bytes.EMPTY,
+        Bytes.EMPTY);
   }
 
   @Override
   public boolean hasFingerprintOf(Binding recorded) {
     return recorded.fingerprint().equals(Bytes.utf8(body));
+  }
+
+  @Override
+  public Bytes url() {
+    return Bytes.EMPTY;
   }
 
   @Override
@@ -97,7 +109,9 @@ public record SampleRequest(String key, String body, String secret, boolean allo
 
   @Override
   public boolean hasCredentialsOf(Binding recorded) {
-    return secret.isEmpty() || recorded.credentials().equals(Bytes.utf8(secret));
+    return secret.isEmpty()
+        || recorded.credentials().size() == 0
+        || recorded.credentials().equals(Bytes.utf8(secret));
   }
 
   @Override

@@ -45,7 +45,8 @@ final class Identities {
             parts.length > 1 ? parts[1] : null,
             Headers.of(headers),
             Bytes.wrap(body)),
-        Map.of());
+        Map.of(),
+        CallerProof.NONE);
   }
 
   Identification identify(String type, byte[] body) {

@@ -31,7 +31,10 @@ class CachedStoreTest {
 
   private final Store cached =
       new CachedStore(
-          new CountingStore(), Runnable::run, new ReplayCache(CACHE_BYTES, () -> nanos));
+          new CountingStore(),
+          Runnable::run,
+          new ReplayCache(CACHE_BYTES, () -> nanos),
+          new UpgradeWatch(() -> null));
 
   @Test
   void anEntryEndsWithItsRecordEvenIfTheEstimateOfTheStoresTimeLags() {

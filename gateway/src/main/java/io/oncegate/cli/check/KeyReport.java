@@ -98,10 +98,16 @@ record KeyReport(IdentityRules rules) {
         .filter(source -> !source.isSameAs(rules.key().send()))
         .forEach(source -> ignored.add(source.toString()));
     CredentialRules credentials = rules.credentials();
+    List<String> compared = new ArrayList<>(credentials.headers());
+    if (credentials.automatic()) {
+      compared.add(
+          (compared.isEmpty() ? "" : "other ")
+              + "headers that are named like a credential or an account");
+    }
     return "To the same request"
         + (ignored.isEmpty() ? "" : " (ignoring " + join(ignored, ", ") + ")")
-        + (credentials.match() && !credentials.headers().isEmpty()
-            ? " with the same " + join(credentials.headers(), ", ") + "."
+        + (credentials.match() && !compared.isEmpty()
+            ? " with the same " + join(compared, ", ") + "."
             : ", whatever its credentials.");
   }
 

@@ -2,25 +2,24 @@ package io.oncegate.config.load;
 
 import static io.oncegate.config.yaml.ValueType.NODE;
 import static io.oncegate.config.yaml.ValueType.NODES;
-import static io.oncegate.config.yaml.ValueType.SWITCH;
 import static io.oncegate.config.yaml.ValueType.choice;
 import static io.oncegate.config.yaml.ValueType.integer;
-import static io.oncegate.config.yaml.ValueType.listOf;
 
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.config.yaml.ConfigNode;
 import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
-import io.oncegate.config.yaml.ValueType;
 import io.oncegate.config.yaml.Values;
 import io.oncegate.config.yaml.Warnings;
 import io.oncegate.content.Source;
 import io.oncegate.content.Template;
 import io.oncegate.core.message.FramingHeaders;
-import io.oncegate.identity.CredentialRules;
+import io.oncegate.core.record.Binding;
 import io.oncegate.identity.FingerprintRules;
 import io.oncegate.identity.IdentityRules;
 import io.oncegate.identity.KeyRules;
+import io.oncegate.identity.ProviderUrl;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -29,11 +28,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Declares and reads one route's rules for keys, scope, fingerprints and credentials. */
-record IdentityReader(ConfigNode route, SourceReader sources, Warnings warnings) {
-  static final ValueType<List<String>> HEADER_NAMES =
-      listOf(
-          ValueType.parsedBy(
-              name -> Source.parse("header:" + name.replaceFirst("(?i)^header:", "")).name()));
+record IdentityReader(Layers layers, ConfigNode route, SourceReader sources, Warnings warnings) {
 
   static final Section SETTINGS = new Section();
 
@@ -79,41 +74,35 @@ record IdentityReader(ConfigNode route, SourceReader sources, Warnings warnings)
           NODES,
           "Sources that may differ between retries, or all of body, query or path.");
 
-  private static final Section CREDENTIALS =
-      SETTINGS.section("credentials", "Who may get a replay.");
-  private static final Setting<List<String>> HEADERS =
-      CREDENTIALS.add(
-          "headers",
-          HEADER_NAMES,
-          List.of("Authorization", "X-API-Key", "API-Key"),
-          "A retry must carry the same values in these headers.");
-  private static final Setting<Boolean> MATCH =
-      CREDENTIALS.add(
-          "match",
-          SWITCH,
-          true,
-          "false turns that check off, for OAuth tokens and signed requests.");
-  private static final Setting<List<List<String>>> EQUIVALENT =
-      CREDENTIALS.add(
-          "equivalent",
-          listOf(
-              NODES
-                  .refined("{\"type\": \"array\", \"minItems\": 2}")
-                  .readBy(IdentityReader::group)),
-          "Groups of header values that count as one during a rotation.");
+  static {
+    SETTINGS.include(CredentialsReader.SETTINGS);
+  }
 
-  IdentityRules read(String upstream, boolean rejectsByDefault) throws ConfigException {
-    CredentialRules credentials =
-        new CredentialRules(HEADERS.read(route), MATCH.read(route), EQUIVALENT.read(route));
-    KeyRules key = key(rejectsByDefault, credentials);
+  IdentityReader(Layers layers, SourceReader sources, Warnings warnings) {
+    this(layers, layers.merged(), sources, warnings);
+  }
+
+  IdentityRules read(String upstream, URI url, Binding.Rules version, boolean rejectsByDefault)
+      throws ConfigException {
+    KeyRules key = key(rejectsByDefault);
     List<Source> scope = new ArrayList<>();
     for (ConfigNode entry : SCOPE.read(route)) {
-      Source source = notACredential(entry, sources.source(entry), credentials);
+      Source source = CredentialsReader.notACredential(entry, sources.source(entry), route);
       UnstableSources.warn(entry, List.of(source), warnings);
       scope.add(source);
     }
+    for (ConfigNode entry : WebhookReader.SCOPE.read(layers.preset())) {
+      scope.add(sources.source(entry));
+    }
     return new IdentityRules(
-        upstream, List.copyOf(scope), key, fingerprint(key.send()), credentials);
+        upstream,
+        ProviderUrl.of(url),
+        List.copyOf(scope),
+        key,
+        fingerprint(key.send()),
+        CredentialsReader.read(layers, key),
+        version,
+        List.of());
   }
 
   /** Two equal requests count as one for as long as that, which nobody should get by default. */
@@ -126,12 +115,16 @@ record IdentityReader(ConfigNode route, SourceReader sources, Warnings warnings)
     }
   }
 
+  static boolean takesKeyFromFingerprint(ConfigNode route) throws ConfigException {
+    List<ConfigNode> from = FROM.read(route);
+    return !from.isEmpty() && isFingerprint(from.get(from.size() - 1));
+  }
+
   private static boolean isFingerprint(ConfigNode entry) throws ConfigException {
     return Values.lowerCase(entry).equals("fingerprint");
   }
 
-  private KeyRules key(boolean rejectsByDefault, CredentialRules credentials)
-      throws ConfigException {
+  private KeyRules key(boolean rejectsByDefault) throws ConfigException {
     List<Template> from = new ArrayList<>();
     boolean fromFingerprint = false;
     for (ConfigNode entry : FROM.read(route)) {
@@ -142,7 +135,7 @@ record IdentityReader(ConfigNode route, SourceReader sources, Warnings warnings)
       if (!fromFingerprint) {
         Template template = sources.key(entry);
         for (Source source : template.sources()) {
-          notACredential(entry, source, credentials);
+          CredentialsReader.notACredential(entry, source, route);
         }
         UnstableSources.warn(entry, template.sources(), warnings);
         from.add(template);
@@ -155,18 +148,17 @@ record IdentityReader(ConfigNode route, SourceReader sources, Warnings warnings)
         List.copyOf(from),
         fromFingerprint,
         MISSING.readOr(route, rejectsByDefault ? KeyRules.Missing.REJECT : KeyRules.Missing.PASS),
-        send(SEND.read(route), credentials),
+        send(SEND.read(route)),
         FORMAT.read(route),
         MAX_LENGTH.read(route));
   }
 
-  private @Nullable Source send(ConfigNode send, CredentialRules credentials)
-      throws ConfigException {
+  private @Nullable Source send(ConfigNode send) throws ConfigException {
 
     if (Values.lowerCase(send).equals("none")) {
       return null;
     }
-    Source place = notACredential(send, sources.source(send), credentials);
+    Source place = CredentialsReader.notACredential(send, sources.source(send), route);
     boolean usableHeader =
         place.scheme() == Source.Scheme.HEADER
             && canCarryAKey(place.name().toLowerCase(Locale.ROOT));
@@ -201,25 +193,5 @@ record IdentityReader(ConfigNode route, SourceReader sources, Warnings warnings)
       ignored.add(keyPlace);
     }
     return new FingerprintRules(parts, ignored);
-  }
-
-  private static List<String> group(ConfigNode group) throws ConfigException {
-    if (group.items().size() < 2) {
-      throw group.error(
-          "a group needs at least two values, as in [[\"Bearer old\", \"Bearer new\"]]");
-    }
-    return group.list(value -> value.text().strip());
-  }
-
-  private static Source notACredential(ConfigNode node, Source source, CredentialRules credentials)
-      throws ConfigException {
-    String name = source.name().toLowerCase(Locale.ROOT);
-    if (source.scheme() == Source.Scheme.HEADER
-        && (credentials.headers().contains(name) || name.equals("authorization"))) {
-      throw node.error(
-          source
-              + " is a credential: it would be stored, and rotating it would send every retry again");
-    }
-    return source;
   }
 }

@@ -92,7 +92,8 @@ record LookupReader(SourceReader sources, IdentityRules identity) {
           NODE,
           "The request that fetches the original; its sources read that response.");
   private static final Setting<List<String>> FOLLOW_HEADERS =
-      FOLLOW.add("headers", IdentityReader.HEADER_NAMES, "More of the caller's headers to copy.");
+      FOLLOW.add(
+          "headers", CredentialsReader.HEADER_NAMES, "More of the caller's headers to copy.");
   private static final Setting<Integer> FOLLOW_STATUS =
       FOLLOW.add(
           "status",

@@ -11,6 +11,7 @@ import io.oncegate.config.yaml.Values;
 import io.oncegate.config.yaml.Warnings;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
+import io.oncegate.core.record.Binding;
 import io.oncegate.identity.IdentityRules;
 import java.net.URI;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ final class RouteReader {
     SETTINGS
         .include(PolicyReader.SETTINGS)
         .include(IdentityReader.SETTINGS)
+        .include(FormerlyReader.SETTINGS)
         .include(LookupReader.SETTINGS)
         .include(ErrorStyleReader.SETTINGS);
   }
@@ -66,11 +68,10 @@ final class RouteReader {
 
   private final String upstream;
   private final URI url;
-  private final ConfigNode inherited;
+  private final Layers inherited;
   private final Warnings warnings;
 
-  /** {@code inherited} is the upstream's settings, already merged with the layers behind it. */
-  RouteReader(String upstream, URI url, ConfigNode inherited, Warnings warnings) {
+  RouteReader(String upstream, URI url, Layers inherited, Warnings warnings) {
     this.upstream = upstream;
     this.url = url;
     this.inherited = inherited;
@@ -84,7 +85,7 @@ final class RouteReader {
     for (ConfigNode own : entries) {
       RoutePattern pattern = MATCH.read(own);
       warnIfNeverMatched(MATCH.node(own), pattern, routes);
-      ConfigNode settings = own.over(behind(own, pattern, presetEntries));
+      Layers settings = behind(own, pattern, presetEntries).withRoute(own);
       Route route = route(name(own), pattern, settings, true, pattern::hasParam);
       warnAboutUnusedSettings(own, route);
       routes.add(route);
@@ -93,14 +94,16 @@ final class RouteReader {
       RoutePattern pattern = MATCH.read(entry);
       if (routes.stream().noneMatch(earlier -> earlier.pattern().covers(pattern))) {
         // Naming a preset must not make a working application's keyless requests fail.
-        routes.add(route(name(entry), pattern, entry.over(inherited), false, pattern::hasParam));
+        routes.add(
+            route(
+                name(entry), pattern, inherited.withPresetRoute(entry), false, pattern::hasParam));
       }
     }
     return List.copyOf(routes);
   }
 
   /** What a user's route inherits: also the preset's route that would have had its requests. */
-  private ConfigNode behind(ConfigNode own, RoutePattern pattern, List<ConfigNode> presetEntries)
+  private Layers behind(ConfigNode own, RoutePattern pattern, List<ConfigNode> presetEntries)
       throws ConfigException {
     for (ConfigNode entry : presetEntries) {
       if (MATCH.read(entry).covers(pattern)) {
@@ -111,7 +114,7 @@ final class RouteReader {
                   + name(entry)
                   + "\"; set mode here");
         }
-        return entry.over(inherited);
+        return inherited.withPresetRoute(entry);
       }
     }
     return inherited;
@@ -134,17 +137,20 @@ final class RouteReader {
   private Route route(
       String name,
       RoutePattern pattern,
-      ConfigNode settings,
+      Layers layers,
       boolean rejectsByDefault,
       Predicate<String> hasParam)
       throws ConfigException {
+    ConfigNode settings = layers.merged();
     boolean listed = !pattern.equals(RoutePattern.ANY);
     Route.Mode mode = MODE.read(settings);
     List<String> methods = METHODS.read(settings);
     boolean protects = mode != Route.Mode.OFF && (listed || !methods.isEmpty());
     SourceReader sources = new SourceReader(name, protects ? hasParam : param -> true);
     IdentityRules identity =
-        new IdentityReader(settings, sources, warnings).read(upstream, rejectsByDefault);
+        new IdentityReader(layers, sources, warnings)
+            .read(upstream, url, Binding.Rules.FORMAT_2, rejectsByDefault)
+            .withFormerly(new FormerlyReader(upstream, url, layers, name).read());
     PolicyReader policies = new PolicyReader(settings, warnings);
     if (protects) {
       IdentityReader.checkRetention(settings);
@@ -163,6 +169,7 @@ final class RouteReader {
         Set.copyOf(methods),
         policy,
         identity,
+        CredentialsReader.TOKEN_ROUTE.readOrNull(settings),
         IN_FLIGHT_STATUS.read(settings),
         ErrorStyleReader.read(settings));
   }

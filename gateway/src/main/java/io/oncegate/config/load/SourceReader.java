@@ -49,7 +49,9 @@ record SourceReader(String routeName, Predicate<String> hasParam) {
   }
 
   private void checkParam(ConfigNode node, Source source) throws ConfigException {
-    if (source.scheme() == Source.Scheme.PATH && !hasParam.test(source.name())) {
+    if (source.scheme() == Source.Scheme.PATH
+        && !source.equals(Source.WHOLE_PATH)
+        && !hasParam.test(source.name())) {
       throw node.error(
           (routeName.equals(Route.DEFAULT_NAME) ? "no listed route has {" : routeName + " has no {")
               + source.name()

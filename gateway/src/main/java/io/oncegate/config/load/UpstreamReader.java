@@ -96,10 +96,7 @@ record UpstreamReader(
       SETTINGS.add("tls", ClientTls.TYPE, "TLS to the provider.");
 
   Upstream read(String name, ConfigNode own) throws ConfigException {
-    if (!NAME.matcher(name).matches()) {
-      throw own.error(
-          "a name is a URL segment: up to 64 letters, digits, '-', '_' and '.', starting with a letter or digit");
-    }
+    checkName(name, own);
     ConfigNode preset = PRESET.readOr(own, PRESET.node(own));
     ConfigNode layered = own.isSet() ? own.over(preset.over(defaults)) : own;
     if (preset.isSet() && !URL.isSet(layered)) {
@@ -110,7 +107,7 @@ record UpstreamReader(
     if (!tls.entries().isEmpty() && !url.getScheme().equals("https")) {
       throw tls.error("needs an https:// url");
     }
-    RouteReader reader = new RouteReader(name, url, layered, warnings);
+    RouteReader reader = new RouteReader(name, url, Layers.of(own, preset, defaults), warnings);
     List<Route> routes = reader.listed(ROUTES.read(own), ROUTES.read(preset));
     Webhook webhook = WebhookReader.read(own, preset);
     Upstream upstream =
@@ -147,9 +144,21 @@ record UpstreamReader(
     }
   }
 
+  static String checkName(String name, ConfigNode node) throws ConfigException {
+    if (!NAME.matcher(name).matches()) {
+      throw node.error(
+          "a name is a URL segment: up to 64 letters, digits, '-', '_' and '.', starting with a letter or digit");
+    }
+    return name;
+  }
+
   private static ConfigNode preset(ConfigNode name) throws ConfigException {
     ConfigNode preset = Presets.settings(name);
-    new Section().include(IN_PRESET).include(WebhookReader.PRESET_ONLY).check(preset);
+    new Section()
+        .include(IN_PRESET)
+        .include(WebhookReader.PRESET_ONLY)
+        .include(FormerlyReader.IN_PRESET)
+        .check(preset);
     return preset;
   }
 }

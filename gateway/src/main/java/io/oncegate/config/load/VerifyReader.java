@@ -1,6 +1,6 @@
 package io.oncegate.config.load;
 
-import static io.oncegate.config.load.IdentityReader.HEADER_NAMES;
+import static io.oncegate.config.load.CredentialsReader.HEADER_NAMES;
 import static io.oncegate.config.yaml.ValueType.DURATION;
 import static io.oncegate.config.yaml.ValueType.NODES;
 import static io.oncegate.config.yaml.ValueType.TEXT;

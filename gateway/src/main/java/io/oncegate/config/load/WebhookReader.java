@@ -8,6 +8,7 @@ import io.oncegate.config.yaml.ValueType;
 import io.oncegate.content.Source;
 import io.oncegate.webhook.Webhook;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,17 @@ final class WebhookReader {
           ValueType.NAMED_NODES,
           "Sources and their values in the sender's unsigned test of the address, which the gateway answers itself.");
 
+  static final Setting<List<ConfigNode>> SCOPE =
+      WEBHOOK.add(
+          "scope",
+          ValueType.NODES,
+          "Sources that separate equal event ids, after those in the user's scope.");
+
   private WebhookReader() {}
+
+  static boolean isWebhook(ConfigNode preset) {
+    return WEBHOOK.node(preset).isSet();
+  }
 
   /** Null for a provider. An upstream with no preset is a webhook if it has {@code verify}. */
   static @Nullable Webhook read(ConfigNode own, ConfigNode preset) throws ConfigException {

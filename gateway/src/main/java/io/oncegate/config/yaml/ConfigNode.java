@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ConfigNode(String place, String name, Value value) {
   /** What a node holds. */
-  sealed interface Value {}
+  public sealed interface Value {}
 
   /** The key is not there. */
   record Unset() implements Value {}
@@ -55,6 +55,11 @@ public record ConfigNode(String place, String name, Value value) {
   public ConfigNode get(String key) {
     ConfigNode child = entries().get(key);
     return child != null ? child : new ConfigNode(place, childName(name, key), new Unset());
+  }
+
+  /** Nothing, at this node's place. */
+  public ConfigNode unset() {
+    return new ConfigNode(place, name, new Unset());
   }
 
   ConfigNode get(List<String> path) {

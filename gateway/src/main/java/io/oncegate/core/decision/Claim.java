@@ -4,6 +4,7 @@ import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.WriteContext;
 import java.util.concurrent.TimeUnit;
@@ -14,9 +15,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param record the record as claimed, whose revision is also the attempt's token
  * @param previous what the claim replaces
+ * @param expected the revision of that, or of the pointer that reserves the id
  * @param sendBy the store time by which the first byte must have left
  */
-public record Claim(Reason reason, KeyRecord record, @Nullable KeyRecord previous, long sendBy) {
+public record Claim(
+    Reason reason, KeyRecord record, @Nullable KeyRecord previous, long expected, long sendBy) {
   /** Why a request may leave for the provider. There are no other reasons. */
   public enum Reason {
     /** The key has no record, or a released one: no earlier attempt did anything. */
@@ -48,13 +51,15 @@ public record Claim(Reason reason, KeyRecord record, @Nullable KeyRecord previou
     }
   }
 
+  /** This claim on an id where the given pointer stands in place of a record. */
+  Claim over(Pointer reservation) {
+    return new Claim(reason, record, previous, reservation.revision(), sendBy);
+  }
+
   /** The deadline keeps a claim whose reply was lost from landing after its owner gave it up. */
   public ConditionalWrite write(long now, long storeTimeoutMillis) {
     return new ConditionalWrite(
-        record.id(),
-        ConditionalWrite.revisionOf(previous),
-        record,
-        Math.min(sendBy, now + storeTimeoutMillis));
+        record.id(), expected, record, Math.min(sendBy, now + storeTimeoutMillis));
   }
 
   /**

@@ -19,6 +19,9 @@ public sealed interface Decision {
    */
   record Send(Claim claim, @Nullable Lookup lookupFirst) implements Decision {}
 
+  /** Write a pointer that must stand before a claim, and decide again. */
+  record Point(ConditionalWrite write) implements Decision {}
+
   /** Another request's attempt or lookup is under way: read the record again shortly. */
   record Wait(boolean forLookup) implements Decision {
     /** What a request that cannot wait is told. */

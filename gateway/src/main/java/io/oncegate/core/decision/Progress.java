@@ -18,6 +18,11 @@ public record Progress(int sends, boolean lookedUp, long absentAsOf) {
     return new Progress(sends + 1, false, 0);
   }
 
+  /** What a lookup showed about one record says nothing about another. */
+  public Progress atAnotherRecord() {
+    return new Progress(sends, false, 0);
+  }
+
   public Progress afterLookup(long lookupAbsentAsOf) {
     return new Progress(sends, true, lookupAbsentAsOf);
   }

@@ -6,6 +6,7 @@ import io.oncegate.core.message.Problem;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.policy.Lookup;
 import io.oncegate.core.policy.Policy;
+import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.Identity;
@@ -82,10 +83,11 @@ public record RequestDecider(
 
   private Decision resend(KeyRecord record, State.Unknown unknown) {
     Generation current = record.generation();
-    // If key.send was switched on or off since, the provider could not recognise the resend. With
+    // If key.send was changed since, the provider could not recognise the resend. With
     // no provider key both times, it deduplicates on something in the request itself.
     boolean recognisable =
-        (current.providerKey() == null) == (identity.providerKey(current.number()) == null);
+        (current.providerKey() == null) == (identity.providerKey(current.number()) == null)
+            && identity.binding().hasKeyPlaceOf(current.binding());
     if (!recognisable || at.now() >= lastResendAt(current)) {
       return lookUp(record, unknown);
     }
@@ -155,7 +157,12 @@ public record RequestDecider(
     State state = new State.InFlight(attempt, at.now() + policy.leaseMillis(), earlier);
     Lookup lookup = policy.lookup();
     return new Decision.Send(
-        new Claim(reason, claimed(reason, previous, generation, state), previous, sendBy),
+        new Claim(
+            reason,
+            claimed(reason, previous, generation, state),
+            previous,
+            ConditionalWrite.revisionOf(previous),
+            sendBy),
         lookup != null && lookup.beforeFirstSend() && reason.isNewKey() ? lookup : null);
   }
 

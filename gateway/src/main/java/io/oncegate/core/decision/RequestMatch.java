@@ -5,7 +5,10 @@ import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.State;
 
-/** How a request compares with the one that claimed its key. Observe mode uses this too. */
+/**
+ * How a request compares with the one that claimed its key, from the closest match to the furthest.
+ * Observe mode uses this too.
+ */
 public enum RequestMatch {
   SAME,
   /** Another request, which may take the key over because the provider refused the first. */
@@ -19,11 +22,11 @@ public enum RequestMatch {
    * {@code correctable} says whether the first request ended in a refusal that may be corrected.
    */
   public static RequestMatch of(Identity request, Binding recorded, boolean correctable) {
-    if (recorded.url().size() > 0 && !recorded.url().equals(request.binding().url())) {
+    if (recorded.url().size() > 0 && !recorded.url().equals(request.url())) {
       return OTHER_PROVIDER;
     }
     // Before the fingerprint, so that another caller cannot learn what the request was by guessing.
-    if (recorded.credentials().size() > 0 && !request.hasCredentialsOf(recorded)) {
+    if (!request.hasCredentialsOf(recorded)) {
       return CREDENTIAL_MISMATCH;
     }
     if (recorded.fingerprint().size() == 0 || request.hasFingerprintOf(recorded)) {

@@ -26,6 +26,12 @@ public enum Problem {
       Delivery.TURNED_AWAY,
       Retry.POINTLESS,
       "The delivery's signature could not be verified, and it was not passed on."),
+  TOKEN_EXPIRED(
+      401,
+      "token_expired",
+      Delivery.TURNED_AWAY,
+      Retry.POINTLESS,
+      "The access token has expired, and the request was not sent. Draw a new token, and retry with the same key."),
   CREDENTIAL_MISMATCH(
       403,
       "credential_mismatch",

@@ -10,11 +10,20 @@ import java.util.List;
  * @param rules by which the hashes were made, and by which a retry's are made to compare with them
  * @param fingerprint of what the request asks for; empty fits any request
  * @param credentials salted with the record's id; empty fits any caller
- * @param credentialNames the headers and other credentials that went into that hash
+ * @param credentialNames the headers that went into that hash
+ * @param certificate of whom the client certificate names; empty fits any caller
  * @param url of the provider; empty fits any
+ * @param keyPlace of where the provider was given its key, which a resend must repeat; empty fits
+ *     any
  */
 public record Binding(
-    Rules rules, Bytes fingerprint, Bytes credentials, List<String> credentialNames, Bytes url) {
+    Rules rules,
+    Bytes fingerprint,
+    Bytes credentials,
+    List<String> credentialNames,
+    Bytes certificate,
+    Bytes url,
+    Bytes keyPlace) {
   /** For a record whose own binding was lost with its bytes. */
   public static final Binding NONE = ofFormat1(Bytes.EMPTY, Bytes.EMPTY);
 
@@ -27,7 +36,12 @@ public record Binding(
     FORMAT_2
   }
 
+  public boolean hasKeyPlaceOf(Binding recorded) {
+    return recorded.keyPlace.size() == 0 || recorded.keyPlace.equals(keyPlace);
+  }
+
   public static Binding ofFormat1(Bytes fingerprint, Bytes credentials) {
-    return new Binding(Rules.FORMAT_1, fingerprint, credentials, List.of(), Bytes.EMPTY);
+    return new Binding(
+        Rules.FORMAT_1, fingerprint, credentials, List.of(), Bytes.EMPTY, Bytes.EMPTY, Bytes.EMPTY);
   }
 }

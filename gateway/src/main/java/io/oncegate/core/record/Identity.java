@@ -11,6 +11,9 @@ public interface Identity {
   /** What a record that this request claims is bound to. */
   Binding binding();
 
+  /** The hash of the URL that it is for. */
+  Bytes url();
+
   /**
    * Whether the request asks for the same as the recorded one, by the rules that made that record.
    */

@@ -81,11 +81,11 @@ final class FieldReader {
   }
 
   String text(int field) {
-    return decode(bytes(field));
+    return bytes(field).toUtf8();
   }
 
   List<String> texts(int field) {
-    return each(field, FieldReader::decode);
+    return each(field, Bytes::toUtf8);
   }
 
   /** The elements of a repeated field. */
@@ -101,12 +101,6 @@ final class FieldReader {
 
   Bytes unknownFields() {
     return unknown.size() == 0 ? Bytes.EMPTY : Bytes.wrap(unknown.toByteArray());
-  }
-
-  private static String decode(Bytes text) {
-    return text.size() > 0 && text.array()[0] == Format2.UTF_16_MARK
-        ? ByteBuffer.wrap(text.array()).position(1).asCharBuffer().toString()
-        : text.toUtf8();
   }
 
   private static <T> T as(Class<T> type, Object value) {

@@ -53,7 +53,7 @@ final class FieldWriter {
   }
 
   FieldWriter text(int field, String text) {
-    byte[] encoded = encode(text);
+    byte[] encoded = text.getBytes(UTF_8);
     return write(encoded.length, stream -> stream.writeByteArray(field, encoded));
   }
 
@@ -96,20 +96,5 @@ final class FieldWriter {
       throw new UncheckedIOException(e);
     }
     return this;
-  }
-
-  /** A key from JSON may hold half a surrogate pair, and a resend must carry it unchanged. */
-  private static byte[] encode(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        if (UTF_8.newEncoder().canEncode(text)) {
-          break;
-        }
-        ByteBuffer units = ByteBuffer.allocate(1 + text.length() * Character.BYTES);
-        units.put(Format2.UTF_16_MARK).asCharBuffer().put(text);
-        return units.array();
-      }
-    }
-    return text.getBytes(UTF_8);
   }
 }

@@ -27,9 +27,6 @@ final class Format2 {
   static final List<HistoryEntry.Type> ENTRY_TYPES =
       List.copyOf(EnumSet.complementOf(EnumSet.of(HistoryEntry.Type.OTHER)));
 
-  /** Starts a text that UTF-8 cannot carry, which is then UTF-16. */
-  static final byte UTF_16_MARK = (byte) 0xff;
-
   /** The payload's own fields. */
   static final class Top {
     static final int KIND = 1;
@@ -71,7 +68,9 @@ final class Format2 {
     static final int PROVIDER_KEY_IS_KEY = 9;
     static final int SETTLE = 10;
     static final int RETENTION = 11;
-    static final int LAST = RETENTION;
+    static final int CERTIFICATE = 12;
+    static final int KEY_PLACE = 13;
+    static final int LAST = KEY_PLACE;
 
     private OfGeneration() {}
   }

@@ -72,7 +72,9 @@ final class Format2Reader {
             generation.bytes(OfGeneration.FINGERPRINT),
             generation.bytes(OfGeneration.CREDENTIALS),
             generation.texts(OfGeneration.CREDENTIAL_NAME),
-            generation.bytes(OfGeneration.URL));
+            generation.bytes(OfGeneration.CERTIFICATE),
+            generation.bytes(OfGeneration.URL),
+            generation.bytes(OfGeneration.KEY_PLACE));
     String providerKey =
         generation.has(OfGeneration.PROVIDER_KEY)
             ? generation.text(OfGeneration.PROVIDER_KEY)

@@ -78,6 +78,8 @@ final class Format2Writer {
     return fields
         .number(OfGeneration.SETTLE, generation.settleMillis())
         .number(OfGeneration.RETENTION, generation.retentionMillis())
+        .bytes(OfGeneration.CERTIFICATE, binding.certificate())
+        .bytes(OfGeneration.KEY_PLACE, binding.keyPlace())
         .fields(generation.unknownFields());
   }
 

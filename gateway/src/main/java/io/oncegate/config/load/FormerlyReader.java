@@ -1,0 +1,171 @@
+package io.oncegate.config.load;
+
+import static io.oncegate.config.yaml.ValueType.TEXT;
+
+import io.oncegate.config.yaml.ConfigException;
+import io.oncegate.config.yaml.ConfigNode;
+import io.oncegate.config.yaml.Section;
+import io.oncegate.config.yaml.Setting;
+import io.oncegate.config.yaml.ValueType;
+import io.oncegate.config.yaml.Warnings;
+import io.oncegate.core.record.Binding;
+import io.oncegate.identity.IdentityRules;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Declares {@code formerly}, and reads the other rules under which one route's records may exist.
+ */
+final class FormerlyReader {
+  /** Each may cost every request a read, and every new key a write. */
+  private static final int MAX_ENTRIES = 8;
+
+  private static final Section ENTRY = new Section();
+  private static final Setting<String> NAME =
+      ENTRY.add(
+          "name",
+          TEXT.readBy(node -> UpstreamReader.checkName(node.text().strip(), node)),
+          "The upstream's former name.");
+  private static final Setting<URI> URL =
+      ENTRY.add(
+          "url",
+          TEXT.readBy(Addresses::provider),
+          "Its former url, if that was the same provider and account.");
+
+  static {
+    ENTRY.include(IdentityReader.SETTINGS);
+  }
+
+  static final Section SETTINGS = new Section();
+  private static final Setting<List<ConfigNode>> FORMERLY =
+      SETTINGS.add(
+          "formerly",
+          ValueType.listOf(ValueType.node(ENTRY)),
+          "Earlier settings under which records may exist. Each entry overrides any of name, url, key, scope, fingerprint and credentials.");
+
+  /**
+   * A preset's entries say how format 1's release read a request, which may concern its webhook
+   * too.
+   */
+  static final Section IN_PRESET = new Section();
+
+  static {
+    IN_PRESET.add(
+        "formerly",
+        ValueType.listOf(
+            ValueType.node(
+                new Section().include(IdentityReader.SETTINGS).include(WebhookReader.PRESET_ONLY))),
+        "");
+  }
+
+  /** One set of settings under which records may exist. */
+  private record Variant(String name, URI url, Layers layers) {}
+
+  private final Variant current;
+  private final SourceReader sources;
+
+  FormerlyReader(String name, URI url, Layers layers, String routeName) {
+    this.current = new Variant(name, url, layers);
+    // An entry on an upstream may name a path parameter that only some routes have.
+    this.sources = new SourceReader(routeName, param -> true);
+  }
+
+  /** The user's entries, then the built-in ones for the route's own settings and for each entry. */
+  List<IdentityRules> read() throws ConfigException {
+    List<Variant> written = written();
+    List<IdentityRules> rules = new ArrayList<>();
+    for (Variant variant : written) {
+      rules.add(rules(variant, variant.layers(), Binding.Rules.FORMAT_2));
+    }
+    for (Variant variant : Stream.concat(Stream.of(current), written.stream()).toList()) {
+      for (Layers layers : builtIn(variant.layers())) {
+        rules.add(rules(variant, layers, Binding.Rules.FORMAT_1));
+      }
+    }
+    return rules;
+  }
+
+  /**
+   * Entries at all levels add up. One above the route may mean a change at its own level, where
+   * what the route sets still wins, or a change on the route, so both are tried.
+   */
+  private List<Variant> written() throws ConfigException {
+    Layers layers = current.layers();
+    Map<Object, Variant> variants = new LinkedHashMap<>();
+    for (ConfigNode entry : entries(layers.route())) {
+      add(variants, entry, layers.withRoute(entry.over(layers.route())));
+    }
+    for (ConfigNode entry : entries(layers.upstream())) {
+      add(variants, entry, layers.withUpstream(entry.over(layers.upstream())));
+      add(variants, entry, layers.withRoute(entry.over(layers.route())));
+    }
+    for (ConfigNode entry : entries(layers.defaults())) {
+      if (NAME.isSet(entry) || URL.isSet(entry)) {
+        throw entry.error("a former name or url belongs to one upstream; write it there");
+      }
+      add(variants, entry, layers.withDefaults(entry.over(layers.defaults())));
+    }
+    return List.copyOf(variants.values());
+  }
+
+  private void add(Map<Object, Variant> variants, ConfigNode entry, Layers layers)
+      throws ConfigException {
+    Variant variant =
+        new Variant(NAME.readOr(entry, current.name()), URL.readOr(entry, current.url()), layers);
+    ConfigNode merged = layers.merged();
+    List<Object> values =
+        IdentityReader.SETTINGS.settings().stream()
+            .map(setting -> (Object) setting.node(merged).value())
+            .toList();
+    variants.putIfAbsent(List.of(variant.name(), variant.url(), values), variant);
+  }
+
+  private static List<Layers> builtIn(Layers layers) throws ConfigException {
+    List<Layers> earlier = new ArrayList<>();
+    for (ConfigNode entry : entries(layers.presetRoute())) {
+      earlier.add(layers.withPresetRoute(entry.over(layers.presetRoute())));
+    }
+    for (ConfigNode entry : entries(layers.preset())) {
+      earlier.add(layers.withPreset(entry.over(layers.preset())));
+    }
+    // Format 1 left the headers that choose an operation out of a fingerprint, and so out of this
+    // key.
+    if (earlier.isEmpty() && IdentityReader.takesKeyFromFingerprint(layers.merged())) {
+      earlier.add(layers);
+    }
+    return earlier;
+  }
+
+  private IdentityRules rules(Variant variant, Layers layers, Binding.Rules version)
+      throws ConfigException {
+    return new IdentityReader(layers, sources, new Warnings())
+        .read(variant.name(), variant.url(), version, /* rejectsByDefault= */ false);
+  }
+
+  private static List<ConfigNode> entries(ConfigNode layer) throws ConfigException {
+    List<ConfigNode> entries = FORMERLY.read(layer);
+    if (entries.size() > MAX_ENTRIES) {
+      throw FORMERLY
+          .node(layer)
+          .error(
+              "has more than "
+                  + MAX_ENTRIES
+                  + " entries; drop those whose records have passed their retention");
+    }
+    for (ConfigNode entry : entries) {
+      if (entry.entries().isEmpty()) {
+        throw entry.error("overrides nothing; write what was different, as in {name: payments}");
+      }
+      for (ConfigNode setting : entry.entries().values()) {
+        if (!setting.isSet()) {
+          throw setting.error("has no value; write what it was, such as [] for no scope");
+        }
+      }
+    }
+    return entries;
+  }
+}

@@ -1,0 +1,38 @@
+package io.oncegate.identity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.oncegate.content.Digest;
+import io.oncegate.core.message.Bytes;
+import java.security.cert.X509Certificate;
+import javax.security.auth.x500.X500Principal;
+
+/**
+ * What is known about a caller besides its request, as hashes. Each is empty if there is none.
+ *
+ * @param certificate of whom its client certificate names
+ * @param client of the OAuth client to which its bearer token was issued
+ */
+public record CallerProof(Bytes certificate, Bytes client) {
+  public static final CallerProof NONE = new CallerProof(Bytes.EMPTY, Bytes.EMPTY);
+
+  private static final String SUBJECT_ALTERNATIVE_NAMES = "2.5.29.17";
+
+  /**
+   * Not the key, the serial number or the dates, so that a renewed certificate is the same
+   * caller's.
+   */
+  public static CallerProof of(X509Certificate certificate) {
+    byte[] alternativeNames = certificate.getExtensionValue(SUBJECT_ALTERNATIVE_NAMES);
+    Digest digest =
+        new Digest("certificate")
+            .add(certificate.getIssuerX500Principal().getName(X500Principal.RFC2253))
+            .add(certificate.getSubjectX500Principal().getName(X500Principal.RFC2253))
+            .add(requireNonNullElse(alternativeNames, new byte[0]));
+    return new CallerProof(Bytes.wrap(digest.finish()), Bytes.EMPTY);
+  }
+
+  public CallerProof withClient(Bytes hash) {
+    return new CallerProof(certificate, hash);
+  }
+}

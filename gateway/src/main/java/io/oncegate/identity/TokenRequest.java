@@ -1,0 +1,122 @@
+package io.oncegate.identity;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.oncegate.content.Digest;
+import io.oncegate.content.Form;
+import io.oncegate.content.RequestView;
+import io.oncegate.content.UnreadableContentException;
+import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Headers;
+import io.oncegate.core.message.Request;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A request to an OAuth token endpoint, read for who is asking. Its hash goes into records, so it
+ * never changes.
+ */
+final class TokenRequest {
+  private static final Pattern BASIC = Pattern.compile("(?i)basic +(\\S+)");
+
+  private final Request request;
+
+  /** Its parameters and credentials, each under its name, in order of name. */
+  private final SortedMap<String, List<String>> parts = new TreeMap<>();
+
+  TokenRequest(Request request) {
+    this.request = request;
+    RequestView view = new RequestView(request, Map.of());
+    addFields(view.query());
+    Form form = view.form();
+    if (form != null) {
+      addFields(form);
+    } else if (view.saysJson()) {
+      JsonMapper.shared()
+          .readTree(request.body().array())
+          .forEachEntry(
+              (name, value) ->
+                  add(name, value.isString() ? value.stringValue() : value.toString()));
+    } else if (request.body().size() > 0) {
+      throw UnreadableContentException.because("The body is neither a form nor JSON.");
+    }
+    for (Headers.Field field : request.headers().fields()) {
+      if (HeaderRole.of(field.name()) == HeaderRole.CREDENTIAL) {
+        add("header:" + field.name().toLowerCase(Locale.ROOT), field.value());
+      }
+    }
+  }
+
+  /**
+   * Null for any other grant, whose tokens stand for different users. A secret is left out only
+   * where something else names the client: otherwise all clients would be one.
+   */
+  @Nullable Bytes clientHash(int bytes) {
+    if (!List.of("client_credentials").equals(parts.get("grant_type"))) {
+      return null;
+    }
+    boolean named =
+        parts.getOrDefault("client_id", List.of()).stream().anyMatch(id -> !id.isBlank());
+    Digest digest = new Digest("client").add(request.path());
+    parts.forEach(
+        (name, values) -> {
+          for (String value : values) {
+            digest
+                .add(name)
+                .add(
+                    switch (name) {
+                      case "client_secret" -> named ? "" : value;
+                      case "client_assertion" -> subjectOf(value);
+                      case "header:authorization" -> userOf(value);
+                      default -> value;
+                    });
+          }
+        });
+    return digest.finish(bytes);
+  }
+
+  private static String userOf(String authorization) {
+    Matcher basic = BASIC.matcher(authorization);
+    String login = basic.matches() ? decode(Base64.getDecoder(), basic.group(1)) : "";
+    return login.indexOf(':') > 0
+        ? "user " + login.substring(0, login.indexOf(':'))
+        : "whole " + authorization;
+  }
+
+  /** The provider has checked the signature, or it would not have issued a token. */
+  private static String subjectOf(String jwt) {
+    String[] pieces = jwt.split("\\.", -1);
+    JsonNode claims =
+        JsonMapper.shared()
+            .readTree(pieces.length == 3 ? decode(Base64.getUrlDecoder(), pieces[1]) : "");
+    return claims.has("sub")
+        ? "subject " + claims.path("iss") + claims.path("sub")
+        : "whole " + jwt;
+  }
+
+  private static String decode(Base64.Decoder decoder, String text) {
+    try {
+      return new String(decoder.decode(text), ISO_8859_1);
+    } catch (IllegalArgumentException e) {
+      return "";
+    }
+  }
+
+  private void addFields(Form form) {
+    form.fields().forEach(field -> add(field.name(), new String(field.value(), ISO_8859_1)));
+  }
+
+  private void add(String name, String value) {
+    parts.computeIfAbsent(name, unused -> new ArrayList<>()).add(value);
+  }
+}
