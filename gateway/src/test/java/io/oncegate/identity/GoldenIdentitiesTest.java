@@ -3,9 +3,12 @@ package io.oncegate.identity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.core.message.Bytes;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Identity;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,11 +45,18 @@ class GoldenIdentitiesTest {
             Stream.of(
                     identity.recordKey().id(),
                     identity.binding().fingerprint().toHex(),
-                    identity.binding().credentials().toHex(),
+                    format1Credentials(identity, golden),
                     identity.providerKey(0),
                     identity.providerKey(1))
                 .map(String::valueOf)
                 .toList())
         .isEqualTo(golden.get("expected").valueStream().map(JsonNode::asString).toList());
+  }
+
+  /** The golden hash, if a record with it is replayed to this request. */
+  private static String format1Credentials(Identity identity, JsonNode golden) {
+    String hash = golden.get("expected").get(2).asString();
+    Binding recorded = Binding.ofFormat1(Bytes.EMPTY, Bytes.wrap(HexFormat.of().parseHex(hash)));
+    return identity.hasCredentialsOf(recorded) ? hash : "another caller's";
   }
 }

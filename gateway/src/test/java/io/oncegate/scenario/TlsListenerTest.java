@@ -38,6 +38,20 @@ class TlsListenerTest extends Scenario {
   }
 
   @Test
+  void aRecordIsBoundToWhomTheCertificateNamesAndSurvivesItsRenewal() {
+    TestGateway gateway =
+        gateway(
+            yaml(authority, ", client_ca: \"" + authority.ca() + "\"")
+                + "defaults: {credentials: {match: false}}");
+    Message first = pay(gateway, authority.client("shop").context());
+
+    Answers.assertProblem(
+        pay(gateway, authority.client("rival").context()), 403, "credential_mismatch");
+    assertReplay(pay(gateway, authority.client("shop").context()), first);
+    assertLedger(1, 1);
+  }
+
+  @Test
   void aReloadChangesTheCertificateForNewConnectionsOnly() {
     TestGateway gateway = gateway(yaml(authority, ""));
     Certificates successor = new Certificates(folder);
