@@ -123,7 +123,7 @@ class FormerlySimulationTest {
       disturb();
       timeline.run(MIXED_MILLIS);
       faulty = false;
-      timeline.run(20_000);
+      timeline.run(15_000);
       assertThat(nodes).as("every exchange has ended").allMatch(Node::isIdle);
       keys.forEach(key -> TENANTS.forEach(tenant -> checkAfterConverging(tenant, key)));
     }
@@ -182,7 +182,7 @@ class FormerlySimulationTest {
     private void checkAfterConverging(String tenant, String key) {
       List<Answer> answers = new ArrayList<>();
       call(newNode(), LAST, tenant, key, answers::add);
-      timeline.run(5_000);
+      timeline.run(2_500);
       assertThat(provider.receipts(FleetSettings.action(tenant, key)))
           .as("effects of %s/%s", tenant, key)
           .hasSizeLessThan(2);

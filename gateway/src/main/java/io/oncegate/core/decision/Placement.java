@@ -10,6 +10,7 @@ import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.Stored;
 import io.oncegate.core.record.WriteContext;
@@ -32,13 +33,20 @@ import org.jspecify.annotations.Nullable;
  * instances that know each other's id, or one that knows the other's, only one can claim. Every
  * write is a compare-and-set, so a reading that is out of date costs only another decision.
  *
- * <p>The rest keeps keys from being stuck. Pointers are written in order of id and the lowest one
- * is followed, so two instances that list each other's settings agree on an id rather than each
+ * <p>The rest keeps keys from being stuck. Pointers are written in one order and the first one is
+ * followed, so two instances that list each other's settings agree on an id rather than each
  * blocking the other's.
  */
 public final class Placement {
-  private static final Comparator<RecordId> ID_ORDER =
-      Comparator.comparingLong(RecordId::high).thenComparingLong(RecordId::low);
+  /**
+   * An id that several requests may share comes first. By id alone, one scope could point at the
+   * shared id just as another points that away, and would be left with no id to claim.
+   */
+  private static final Comparator<RecordKey> ORDER =
+      Comparator.<RecordKey>comparingInt(key -> key.scope().size())
+          .thenComparingInt(key -> key.key().length())
+          .thenComparingLong(key -> key.id().high())
+          .thenComparingLong(key -> key.id().low());
 
   /**
    * What a request is told whose key was claimed under settings that this instance does not have.
@@ -86,7 +94,12 @@ public final class Placement {
   public static List<RecordId> idsOf(List<Identity> identities) {
     return identities.size() == 1
         ? List.of(idOf(identities.get(0)))
-        : identities.stream().map(Placement::idOf).distinct().sorted(ID_ORDER).toList();
+        : identities.stream()
+            .map(Identity::recordKey)
+            .sorted(ORDER)
+            .map(RecordKey::id)
+            .distinct()
+            .toList();
   }
 
   public Placement afterReading(RecordId id, @Nullable Stored stored) {
@@ -152,7 +165,7 @@ public final class Placement {
     long sendBy = send.claim().sendBy();
     for (RecordId id : ids) {
       Stored stored = found.get(id);
-      // The claim itself serves at the highest id.
+      // The claim itself serves at the last id.
       boolean needed =
           id.equals(target)
               ? stored == null && !id.equals(ids.get(ids.size() - 1))

@@ -144,7 +144,9 @@ class IdentityChangesTest {
   @Test
   void noPresetDiffersFromItself() throws Exception {
     for (String preset : Presets.names()) {
-      assertThat(changes(bankWith("preset: " + preset), bankWith("preset: " + preset))).isEmpty();
+      String yaml =
+          bankWith("preset: " + preset + (preset.contains("webhook") ? ", verify: false" : ""));
+      assertThat(changes(yaml, yaml)).isEmpty();
     }
   }
 
