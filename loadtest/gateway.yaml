@@ -1,7 +1,9 @@
-# The gateway of loadtest/run and loadtest/overload. The driver fills in the names in double braces.
+# The gateway of loadtest/run and loadtest/overload. The driver fills in the names in double braces,
+# and adds store.allow_loss for its Redis, which has no persistence.
 listen: 127.0.0.1:{{port}}
 admin:
   listen: 127.0.0.1:{{admin_port}}
+  token: "{{admin_token}}"
 store:
   {{store}}
 upstreams:

@@ -1,5 +1,7 @@
 package io.oncegate.loadtest.chaos;
 
+import io.oncegate.loadtest.chaos.fleet.FleetAlarms;
+import io.oncegate.loadtest.chaos.provider.ProviderKind;
 import io.oncegate.loadtest.chaos.provider.ProviderLedger;
 import io.oncegate.loadtest.chaos.provider.ProviderServer;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
@@ -14,11 +16,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -39,7 +44,7 @@ import picocli.CommandLine.Spec;
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:No violation, and each control shows duplicates.",
-      "1:A violation, or a control without duplicates.",
+      "1:A violation, a false alarm, or a run too mild to prove anything.",
       "2:Wrong arguments.",
       "3:The run could not be carried out."
     })
@@ -67,13 +72,26 @@ public final class ChaosCommand implements Callable<Integer> {
   StoreTopology topology = StoreTopology.STANDALONE;
 
   @Option(
-      names = "--acks",
-      negatable = true,
-      showDefaultValue = CommandLine.Help.Visibility.NEVER,
+      names = "--upgrade-from",
+      paramLabel = "LAUNCHER",
       description =
-          "Sets store.acks: one replica on sentinel and cluster, where it is the default; fsync on"
-              + " standalone, which needs Redis 7.2.")
-  @Nullable Boolean acks;
+          "In place of faults: starts the gateways as the build of this oncegate script, and"
+              + " replaces them one at a time under load.")
+  @Nullable Path upgradeFrom;
+
+  @Option(
+      names = "--rename",
+      description =
+          "In place of faults: renames every upstream with `formerly`, one gateway at a time under"
+              + " load.")
+  boolean rename;
+
+  @Option(
+      names = "--set",
+      paramLabel = "PATH=VALUE",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER,
+      description = "Changes a gateway setting, as in store.acks.replicas=0.")
+  Map<String, String> set = new LinkedHashMap<>();
 
   @Option(names = "--pause-ms", description = "How long a pause or a silence lasts.")
   int pauseMillis = 5000;
@@ -111,17 +129,23 @@ public final class ChaosCommand implements Callable<Integer> {
     ChaosSettings settings = settings();
     PrintWriter err = spec.commandLine().getErr();
     try (TempFolder folder = new TempFolder("pull-the-plug-")) {
-      int status = BROKEN;
+      ProgressLog progress = new ProgressLog(err);
+      FleetAlarms alarms = new FleetAlarms();
+      List<TrialResult> results = List.of();
       try {
-        ChaosReport report = run(settings, folder, new ProgressLog(err));
-        report.print(spec.commandLine().getOut());
-        folder.write("result.json", report.json());
-        if (json != null) {
-          Files.writeString(json, report.json());
-        }
-        status = report.passed() ? 0 : 1;
+        results = run(settings, folder, progress, alarms);
       } catch (IllegalStateException | UncheckedIOException | CompletionException e) {
         err.println("The run broke off. " + e.getMessage());
+      }
+      // An alarm is a violation even if it ended the run, as a refused restart does.
+      boolean quiet = alarms.summary().raised().isEmpty();
+      int status = BROKEN;
+      if (!results.isEmpty() || !quiet) {
+        boolean passed = quiet && results.stream().allMatch(TrialResult::passed);
+        publish(
+            new ChaosReport(settings, passed, progress.seconds(), alarms.summary(), results),
+            folder);
+        status = passed ? 0 : 1;
       }
       if (status != 0) {
         folder.keep();
@@ -131,7 +155,18 @@ public final class ChaosCommand implements Callable<Integer> {
     }
   }
 
+  private void publish(ChaosReport report, TempFolder folder) throws IOException {
+    report.print(spec.commandLine().getOut());
+    folder.write("result.json", report.json());
+    if (json != null) {
+      Files.writeString(json, report.json());
+    }
+  }
+
   private ChaosSettings settings() {
+    if (upgradeFrom != null || rename) {
+      prepareRollout();
+    }
     require(actions >= 1 && actions <= MAX_ACTIONS, "--actions must be from 1 to " + MAX_ACTIONS);
     require(
         faults >= 0 && faults <= actions / MIN_ACTIONS_PER_FAULT,
@@ -139,8 +174,6 @@ public final class ChaosCommand implements Callable<Integer> {
     require(
         pauseMillis >= 1 && pauseMillis <= MAX_PAUSE_MILLIS,
         "--pause-ms must be from 1 to " + MAX_PAUSE_MILLIS);
-    boolean withAcks = acks == null ? topology.isReplicated() : acks;
-    require(!withAcks || topology != StoreTopology.EMBEDDED, "--acks needs a Redis topology");
     require(
         json == null
             || (!Files.isDirectory(json)
@@ -149,7 +182,25 @@ public final class ChaosCommand implements Callable<Integer> {
     // Redis runs in a folder of its own, where a relative path would lead nowhere.
     String program =
         redisServer.contains("/") ? Path.of(redisServer).toAbsolutePath().toString() : redisServer;
-    return new ChaosSettings(seed, actions, faults, topology, withAcks, pauseMillis, program);
+    String launcher = upgradeFrom == null ? null : upgradeFrom.toAbsolutePath().toString();
+    return new ChaosSettings(
+        seed, actions, faults, topology, pauseMillis, program, set, launcher, rename);
+  }
+
+  private void prepareRollout() {
+    require(
+        Stream.of("--faults", "--pause-ms", "--protection")
+            .noneMatch(spec.commandLine().getParseResult()::hasMatchedOption),
+        "--faults, --pause-ms and --protection do not go with --upgrade-from or --rename");
+    require(
+        upgradeFrom == null
+            || (Files.isRegularFile(upgradeFrom) && Files.isExecutable(upgradeFrom)),
+        "--upgrade-from must name the oncegate script of another build");
+    require(
+        actions >= FleetRollout.MIN_ACTIONS,
+        "--actions must be at least " + FleetRollout.MIN_ACTIONS + " for a rollout");
+    faults = 0;
+    protections = Set.of(Protection.GATEWAY);
   }
 
   private void require(boolean condition, String message) {
@@ -158,15 +209,16 @@ public final class ChaosCommand implements Callable<Integer> {
     }
   }
 
-  private ChaosReport run(ChaosSettings settings, TempFolder folder, ProgressLog progress) {
-    List<PlannedAction> workload = PlannedAction.generate(seed, actions);
+  private List<TrialResult> run(
+      ChaosSettings settings, TempFolder folder, ProgressLog progress, FleetAlarms alarms) {
+    List<PlannedAction> workload = PlannedAction.generate(seed, actions, ProviderKind.of(settings));
     List<TrialResult> results = new ArrayList<>();
     ProviderLedger baseline = null;
     try (ProviderServer providers = new ProviderServer()) {
       for (Protection protection : protections) {
         try (SystemUnderTest system = new SystemUnderTest(settings, protection)) {
           progress.say(protection.title() + ": starting");
-          system.start(folder, providers.port());
+          system.start(folder, providers.port(), alarms);
           if (baseline == null) {
             baseline = runBaseline(workload, system, providers, progress);
           }
@@ -176,8 +228,7 @@ public final class ChaosCommand implements Callable<Integer> {
         }
       }
     }
-    boolean passed = results.stream().allMatch(TrialResult::passed);
-    return new ChaosReport(settings, passed, progress.seconds(), results);
+    return results;
   }
 
   private static ProviderLedger runBaseline(

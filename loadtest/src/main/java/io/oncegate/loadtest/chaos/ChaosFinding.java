@@ -1,6 +1,6 @@
 package io.oncegate.loadtest.chaos;
 
-/** A finding of {@link LedgerComparison} about one action. */
+/** A finding about one action. */
 enum ChaosFinding {
   /** The provider did it more often than in the baseline. */
   DONE_TWICE(true),
@@ -15,6 +15,8 @@ enum ChaosFinding {
   /** Retries brought no end, or it is answered and yet listed as unknown. */
   UNSETTLED(true),
   HELD_BUT_UNLISTED(true),
+  /** A record from before a rollout was not treated as its state demands. */
+  OLD_RECORD_DISOBEYED(true),
   /** Mail that waits for an operator, and that the provider did send. */
   HELD_AND_SENT(false),
   /** Mail that waits for an operator, and that the provider did not send. */

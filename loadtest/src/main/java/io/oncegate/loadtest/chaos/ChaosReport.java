@@ -1,6 +1,7 @@
 package io.oncegate.loadtest.chaos;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.oncegate.loadtest.chaos.fleet.FleetAlarms;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.support.EnumNames;
 import java.io.PrintWriter;
@@ -17,7 +18,9 @@ record ChaosReport(
     ChaosSettings settings,
     boolean passed,
     long seconds,
+    FleetAlarms.AlarmSummary alarms,
     @JsonProperty("mornings") List<TrialResult> trials) {
+  private static final int PRINTED_ALARMS = 10;
   private static final JsonMapper JSON =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -29,6 +32,21 @@ record ChaosReport(
   }
 
   void print(PrintWriter out) {
+    if (!trials.isEmpty()) {
+      printTrials(out);
+    }
+    if (alarms.restarts() > 0 || !alarms.raised().isEmpty()) {
+      printAlarms(out);
+    }
+    out.println();
+    trials.forEach(trial -> out.println(conclusion(trial)));
+    if (trials.isEmpty()) {
+      out.println("Oncegate: VIOLATION. The run ended after an alarm.");
+    }
+    out.flush();
+  }
+
+  private void printTrials(PrintWriter out) {
     out.println();
     row(out, "", trial -> protection(trial).title());
     row(out, "actions", trial -> settings.actions());
@@ -47,14 +65,33 @@ record ChaosReport(
     }
     row(out, "held, then freed", TrialResult::heldThenFreed);
     for (TrialResult trial : trials) {
-      if (protection(trial) == Protection.GATEWAY) {
+      if (settings.rollsOut()) {
+        printOldRecords(out, trial.oldRecords());
+      } else if (protection(trial) == Protection.GATEWAY) {
         times(out, "recovery after", trial.recoveryByFault());
         times(out, "retried jobs, time to the end", trial.recoveryByProvider());
       }
     }
-    out.println();
-    trials.forEach(trial -> out.println(conclusion(trial)));
-    out.flush();
+  }
+
+  private static void printOldRecords(PrintWriter out, List<TrialResult.OldRecordCount> counts) {
+    out.printf("%n%-30s%18s%18s%n", "old records", "count", "left alone");
+    for (TrialResult.OldRecordCount count : counts) {
+      out.printf(
+          "%-30s%18d%18d%n",
+          count.state() + ", " + count.provider(), count.records(), count.leftAlone());
+    }
+  }
+
+  private void printAlarms(PrintWriter out) {
+    out.printf("%n%-30s%18d%n", "gateway restarts", alarms.restarts());
+    out.printf("%-30s%18d%n", "readings of the loss gauge", alarms.lossReadings());
+    for (FleetAlarms.AlarmKind kind : FleetAlarms.AlarmKind.values()) {
+      out.printf("%-30s%18d%n", "alarm: " + EnumNames.words(kind), alarms.count(kind));
+    }
+    alarms.raised().stream()
+        .limit(PRINTED_ALARMS)
+        .forEach(alarm -> out.println("  " + alarm.gateway() + ": " + alarm.detail()));
   }
 
   private void row(PrintWriter out, String title, Function<TrialResult, Object> cell) {
@@ -75,10 +112,15 @@ record ChaosReport(
                 time.maxMillis() / 1000.0));
   }
 
-  private static String conclusion(TrialResult trial) {
+  private String conclusion(TrialResult trial) {
     Protection protection = protection(trial);
     if (protection == Protection.GATEWAY) {
-      return trial.passed() ? "Oncegate: no violation." : "Oncegate: VIOLATION.";
+      if (trial.oldRecords().stream().anyMatch(count -> count.records() == 0)) {
+        return "Oncegate: NO OLD RECORD of some kind, so this run proves nothing about it.";
+      }
+      return trial.passed() && alarms.raised().isEmpty()
+          ? "Oncegate: no violation."
+          : "Oncegate: VIOLATION.";
     }
     return protection.title()
         + (trial.passed()

@@ -1,16 +1,15 @@
 package io.oncegate.loadtest.chaos;
 
+import io.oncegate.loadtest.chaos.fleet.GatewayGroup;
 import io.oncegate.loadtest.chaos.provider.ProviderAccount;
 import io.oncegate.loadtest.chaos.provider.ProviderLedger;
 import io.oncegate.loadtest.chaos.provider.ProviderServer;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
-import io.oncegate.loadtest.chaos.workload.AnswerLog;
 import io.oncegate.loadtest.chaos.workload.PlannedAction;
 import io.oncegate.loadtest.chaos.workload.QueuedJob;
 import io.oncegate.loadtest.chaos.workload.Round;
 import io.oncegate.loadtest.support.EnumNames;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of the workload with faults, under one kind of protection, from the first job to the
- * result.
+ * One run of the workload with faults or a rollout, under one kind of protection, from the first
+ * job to the result.
  */
 final class ChaosTrial {
   private static final int ONE_DOUBLE_DELIVERY_IN = 100;
@@ -36,10 +35,8 @@ final class ChaosTrial {
   private final SystemUnderTest system;
   private final List<PlannedAction> actions;
   private final ProgressLog progress;
-  private final String accountName;
   private final ProviderAccount account;
-  private final AnswerLog answers = new AnswerLog();
-  private final Map<String, QueuedJob.End> ends = new HashMap<>();
+  private final TrialJobs jobs;
   private int heldThenFreed;
 
   ChaosTrial(
@@ -54,28 +51,30 @@ final class ChaosTrial {
     this.system = system;
     this.actions = actions;
     this.progress = progress;
-    this.accountName = "faults-" + EnumNames.snakeCase(protection);
-    this.account = providers.open(accountName, OptionalLong.of(settings.seed()));
+    this.jobs = new TrialJobs(system.queue, "faults-" + EnumNames.snakeCase(protection), progress);
+    this.account = providers.open(jobs.account, OptionalLong.of(settings.seed()));
   }
 
   TrialResult run(ProviderLedger baseline) {
+    return settings.rollsOut() ? rollOut(baseline) : injectFaults(baseline);
+  }
+
+  private TrialResult injectFaults(ProviderLedger baseline) {
     progress.say(protection.title() + ": the run with faults");
-    Round round = new Round(system.queue, accountName, actions, answers, this::isDeliveredTwice);
+    Round round = jobs.round(actions, this::isDeliveredTwice);
     List<SystemFault.Planned> schedule =
         SystemFault.schedule(settings.seed(), settings.faults(), settings.topology());
     List<FaultInjector.Injection> injections = FaultInjector.run(system, round, schedule, progress);
-    account.stopFaults();
-    noteEnds(round);
-    boolean auditable = protection == Protection.GATEWAY && !ends.containsValue(QueuedJob.End.OPEN);
-    if (auditable) {
-      audit();
-    }
-    Set<String> listed =
-        protection == Protection.GATEWAY ? system.gateways.list("unknown", accountName) : Set.of();
-    return result(
-        round,
-        injections,
-        new LedgerComparison(baseline, account.ledger(), answers, ends, listed).findings());
+    jobs.noteEnds(round);
+    audit();
+    return result(round.jobs(), injections, List.of(), compare(baseline, Set.of()));
+  }
+
+  private TrialResult rollOut(ProviderLedger baseline) {
+    FleetRollout rollout = new FleetRollout(system.gateways(), account, jobs, progress);
+    rollout.run(settings.seed(), actions);
+    audit();
+    return result(List.of(), List.of(), rollout.counts(), compare(baseline, rollout.disobeyed()));
   }
 
   /**
@@ -83,29 +82,34 @@ final class ChaosTrial {
    * then shows as a duplicate or as another answer. The controls skip this.
    */
   private void audit() {
+    account.stopFaults();
+    if (protection != Protection.GATEWAY || jobs.isStuck()) {
+      return;
+    }
+    GatewayGroup gateways = system.gateways();
     List<PlannedAction> unsent = held().stream().filter(action -> !isDone(action)).toList();
-    system.gateways.restartAll();
-    redeliver("every job again, on restarted gateways", actions);
+    gateways.restartAll();
+    jobs.deliver("every job again, on restarted gateways", actions);
     // A slow attempt of the audit's own looks held to its caller, and is then completed.
-    system.gateways.awaitNothingInFlight(accountName);
-    redeliver("the held jobs again", held());
-    heldThenFreed = (int) unsent.stream().filter(this::isDone).count();
+    gateways.awaitNothingInFlight(jobs.account);
+    jobs.deliver("the held jobs again", held());
+    gateways.checkForLoss();
+    // An operator's release frees a job on purpose.
+    heldThenFreed = settings.rollsOut() ? 0 : (int) unsent.stream().filter(this::isDone).count();
   }
 
-  private void redeliver(String title, List<PlannedAction> again) {
-    Round round = new Round(system.queue, accountName, again, answers, action -> false);
-    progress.follow(protection.title() + ": " + title, round);
-    noteEnds(round);
-  }
-
-  private void noteEnds(Round round) {
-    round.jobs().forEach(job -> ends.put(job.action.reference(), job.end));
+  private Map<ChaosFinding, List<String>> compare(ProviderLedger baseline, Set<String> disobeyed) {
+    Set<String> listed =
+        protection == Protection.GATEWAY
+            ? system.gateways().list("unknown", jobs.account).keySet()
+            : Set.of();
+    return new LedgerComparison(
+            baseline, account.ledger(), jobs.answers, jobs.ends, listed, disobeyed)
+        .findings();
   }
 
   private List<PlannedAction> held() {
-    return actions.stream()
-        .filter(each -> ends.get(each.reference()) == QueuedJob.End.HELD)
-        .toList();
+    return actions.stream().filter(jobs::isHeld).toList();
   }
 
   private boolean isDone(PlannedAction action) {
@@ -117,8 +121,9 @@ final class ChaosTrial {
   }
 
   private TrialResult result(
-      Round round,
+      List<QueuedJob> faultedJobs,
       List<FaultInjector.Injection> injections,
+      List<TrialResult.OldRecordCount> oldRecords,
       Map<ChaosFinding, List<String>> findings) {
     Map<String, PlannedAction> byReference =
         actions.stream().collect(Collectors.toMap(PlannedAction::reference, action -> action));
@@ -135,11 +140,13 @@ final class ChaosTrial {
         });
     Map<String, Integer> requestFaults = tally(account.ledger().faults().stream());
     requestFaults.put(
-        "delivered_twice", (int) actions.stream().filter(this::isDeliveredTwice).count());
+        "delivered_twice",
+        (int) faultedJobs.stream().filter(job -> isDeliveredTwice(job.action)).count());
     int processFaults = (int) injections.stream().filter(s -> s.fault().affectsProcess()).count();
     return new TrialResult(
         EnumNames.snakeCase(protection),
-        TrialResult.passes(protection, findings),
+        TrialResult.passes(protection, findings)
+            && oldRecords.stream().allMatch(count -> count.records() > 0),
         processFaults,
         injections.size() - processFaults,
         requestFaults,
@@ -150,12 +157,13 @@ final class ChaosTrial {
                 .filter(Objects::nonNull)
                 .map(PlannedAction::provider)),
         heldThenFreed,
-        answers.tally(),
+        jobs.answers.tally(),
         RecoveryTimes.byFault(injections, account.ledger()),
-        RecoveryTimes.byProvider(round.jobs()),
+        RecoveryTimes.byProvider(faultedJobs),
         injections.stream()
             .map(s -> new TrialResult.InjectionTime(EnumNames.snakeCase(s.fault()), s.atMillis()))
             .toList(),
+        oldRecords,
         evidence);
   }
 
@@ -166,8 +174,8 @@ final class ChaosTrial {
         reference,
         account.ledger().calls(reference),
         account.ledger().entries(reference),
-        answers.of(reference),
-        action == null ? null : system.gateways.record(accountName, action));
+        jobs.answers.of(reference),
+        action == null ? null : system.gateways().record(jobs.account, action));
   }
 
   private static Map<String, Integer> tally(Stream<? extends Enum<?>> constants) {

@@ -16,13 +16,15 @@ import java.util.TreeSet;
  *
  * @param ends how each reference's last job ended
  * @param listed the references that the gateway lists as unknown
+ * @param disobeyed the references whose {@link OldRecord} was not obeyed
  */
 record LedgerComparison(
     ProviderLedger baseline,
     ProviderLedger withFaults,
     AnswerLog answers,
     Map<String, QueuedJob.End> ends,
-    Set<String> listed) {
+    Set<String> listed,
+    Set<String> disobeyed) {
 
   /** The references under each finding; every finding is present. */
   Map<ChaosFinding, List<String>> findings() {
@@ -47,6 +49,7 @@ record LedgerComparison(
       case ANSWERED_FALSELY -> replies(reference).stream().anyMatch(r -> !matchesLedger(done, r));
       case UNSETTLED -> end == QueuedJob.End.OPEN || (!held && listed.contains(reference));
       case HELD_BUT_UNLISTED -> held && !listed.contains(reference);
+      case OLD_RECORD_DISOBEYED -> disobeyed.contains(reference);
       case HELD_AND_SENT -> held && !done.isEmpty();
       case HELD_AND_NOT_SENT -> held && done.isEmpty();
     };

@@ -42,7 +42,8 @@ record RecoveryTimes(int count, long medianMillis, long maxMillis) {
   /** From entering the queue to the end, for the jobs that were retried. */
   static Map<String, RecoveryTimes> byProvider(List<QueuedJob> jobs) {
     Map<String, RecoveryTimes> times = new LinkedHashMap<>();
-    for (ProviderKind provider : ProviderKind.values()) {
+    for (ProviderKind provider :
+        jobs.stream().map(job -> job.action.provider()).distinct().sorted().toList()) {
       times.put(
           EnumNames.snakeCase(provider),
           of(

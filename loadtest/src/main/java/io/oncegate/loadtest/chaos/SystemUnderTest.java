@@ -2,6 +2,8 @@ package io.oncegate.loadtest.chaos;
 
 import static java.util.Objects.requireNonNull;
 
+import io.oncegate.loadtest.chaos.fleet.FleetAlarms;
+import io.oncegate.loadtest.chaos.fleet.GatewayGroup;
 import io.oncegate.loadtest.chaos.redis.RedisDeployment;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.chaos.settings.StoreTopology;
@@ -25,17 +27,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class SystemUnderTest implements AutoCloseable {
   /** Small and quick to start, since these JVMs are killed often. */
-  static final List<String> JVM_OPTIONS =
+  private static final List<String> JVM_OPTIONS =
       List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
 
   private static final int CALLERS = 2;
 
   final JobQueue queue = new JobQueue();
-  final GatewayGroup gateways = new GatewayGroup();
   private final List<RestartableProcess> callers = new ArrayList<>();
   private final ChaosSettings settings;
   private final Protection protection;
   private final @Nullable RedisDeployment redis;
+  private @Nullable GatewayGroup gateways;
 
   SystemUnderTest(ChaosSettings settings, Protection protection) {
     this.settings = settings;
@@ -46,14 +48,19 @@ final class SystemUnderTest implements AutoCloseable {
     this.redis = needsRedis ? new RedisDeployment(settings) : null;
   }
 
-  void start(TempFolder folder, int providerPort) {
+  void start(TempFolder folder, int providerPort, FleetAlarms alarms) {
     String prefix = EnumNames.snakeCase(protection) + "/";
+    List<String> options = new ArrayList<>(JVM_OPTIONS);
+    // A killed JVM cannot delete the native libraries that it unpacked.
+    options.add("-Djava.io.tmpdir=" + folder.path());
     if (redis != null) {
       redis.start(folder, prefix);
     }
     List<Integer> ports = List.of(providerPort);
     if (protection == Protection.GATEWAY) {
-      gateways.start(settings, folder, redis, providerPort);
+      String url = redis == null ? null : redis.url();
+      gateways =
+          new GatewayGroup(settings, folder, url, providerPort, List.copyOf(options), alarms);
       ports = gateways.ports();
     }
     List<String> args = new ArrayList<>();
@@ -62,7 +69,6 @@ final class SystemUnderTest implements AutoCloseable {
     if (protection == Protection.LOCK) {
       args.addAll(List.of(settings.topology().name(), requireNonNull(redis).url()));
     }
-    List<String> options = new ArrayList<>(JVM_OPTIONS);
     // Only the queue retries, so that every try is seen.
     options.add("-Dsun.net.http.retryPost=false");
     options.add("-Dhttp.maxConnections=" + CallerProcess.WORKERS);
@@ -73,8 +79,15 @@ final class SystemUnderTest implements AutoCloseable {
               () -> ChildProcess.java(options, CallerProcess.class.getName(), args, log),
               CallerProcess.READY));
     }
-    gateways.awaitReady();
+    if (gateways != null) {
+      gateways.awaitClaims();
+    }
     callers.forEach(RestartableProcess::awaitReady);
+  }
+
+  /** A control has none. */
+  GatewayGroup gateways() {
+    return requireNonNull(gateways);
   }
 
   /** In a control, the callers do the gateway's work and so take its faults. */
@@ -95,8 +108,8 @@ final class SystemUnderTest implements AutoCloseable {
   void inject(SystemFault fault, int target) {
     Runnable sleep = () -> Sleep.millis(settings.pauseMillis());
     switch (fault) {
-      case GATEWAY_KILLED -> pick(gateways.processes(), target).restart();
-      case GATEWAY_PAUSED -> pick(gateways.processes(), target).pauseDuring(sleep);
+      case GATEWAY_KILLED -> gateways().restart(target);
+      case GATEWAY_PAUSED -> gateways().pauseDuring(target, sleep);
       case CALLER_KILLED -> pick(callers, target).restart();
       case CALLER_PAUSED -> pick(callers, target).pauseDuring(sleep);
       case STORE_CONNECTIONS_CUT -> requireNonNull(redis).cutConnections();
@@ -111,7 +124,9 @@ final class SystemUnderTest implements AutoCloseable {
   @Override
   public void close() {
     callers.forEach(RestartableProcess::close);
-    gateways.close();
+    if (gateways != null) {
+      gateways.close();
+    }
     queue.close();
     if (redis != null) {
       redis.close();

@@ -12,6 +12,7 @@ import tools.jackson.databind.JsonNode;
  * The result of one {@link ChaosTrial}. It is written to the JSON result as it stands.
  *
  * @param heldThenFreed mail that a caller set aside unsent, and that a later retry could send
+ * @param oldRecords empty unless the trial was a rollout
  * @param evidence all that is known about the first few actions under each violation
  */
 record TrialResult(
@@ -27,7 +28,15 @@ record TrialResult(
     Map<String, RecoveryTimes> recoveryByFault,
     Map<String, RecoveryTimes> recoveryByProvider,
     @JsonProperty("strikes") List<InjectionTime> injections,
+    List<OldRecordCount> oldRecords,
     List<Evidence> evidence) {
+
+  /**
+   * The records of one provider that were in one state when a rollout began.
+   *
+   * @param leftAlone how many of them nobody retried until every gateway was replaced
+   */
+  record OldRecordCount(String state, String provider, int records, int leftAlone) {}
 
   /** When a fault was injected. */
   record InjectionTime(String fault, long atMillis) {}

@@ -53,19 +53,17 @@ public final class ChildProcess implements AutoCloseable {
   /** Starts a JVM with this one's class path, which holds the gateway and the load tests. */
   public static ChildProcess java(
       List<String> options, String mainClass, List<String> args, Path log) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    // A killed JVM cannot delete the native libraries that it unpacked.
-    command.add("-Djava.io.tmpdir=" + log.toAbsolutePath().getParent());
-    command.addAll(options);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass));
+    List<String> command = new ArrayList<>(javaCommand(options, mainClass));
     command.addAll(args);
     return start(command, log);
   }
 
-  /** Starts {@code oncegate run -c config}. */
-  public static ChildProcess gateway(List<String> options, Path config, Path log) {
-    return java(options, "io.oncegate.cli.Main", List.of("run", "-c", config.toString()), log);
+  static List<String> javaCommand(List<String> options, String mainClass) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(options);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass));
+    return command;
   }
 
   public long pid() {

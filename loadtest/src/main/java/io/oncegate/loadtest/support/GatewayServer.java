@@ -5,14 +5,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** A gateway in front of the provider, with default settings but for those that it is given. */
 public final class GatewayServer implements AutoCloseable {
   private static final String LOOP_THREAD_PREFIX = "oncegate-loop";
-  private static final YAMLMapper YAML = new YAMLMapper();
 
   private final int port = Ports.free();
   private final int adminPort = Ports.free();
@@ -38,6 +36,8 @@ public final class GatewayServer implements AutoCloseable {
             port,
             "admin_port",
             adminPort,
+            "admin_token",
+            UUID.randomUUID(),
             "store",
             store,
             "provider_port",
@@ -46,28 +46,24 @@ public final class GatewayServer implements AutoCloseable {
             provider.tlsPort(),
             "cert",
             provider.cert());
-    ObjectNode config = (ObjectNode) YAML.readTree(checkout.template("gateway.yaml", values));
-    settings.forEach((path, value) -> set(config, path, value));
-    Path file = folder.write("gateway-" + port + "/oncegate.yaml", YAML.writeValueAsString(config));
+    GatewayBuild build = new GatewayBuild(checkout.launcher().apply(javaOptions));
+    String name = "gateway-" + port + "/oncegate.yaml";
+    String config = checkout.template("gateway.yaml", values);
+    // A build that does not know this key takes a Redis without persistence as it is.
+    String allowingLoss = YamlSettings.apply(config, Map.of("store.allow_loss", "true"));
+    if (redis != null && build.accepts(folder.write(name, allowingLoss))) {
+      config = allowingLoss;
+    }
+    Path file = folder.write(name, YamlSettings.apply(config, settings));
 
     // The access log is standard output. It is formatted and written, but fills no disk.
     List<String> command = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" >/dev/null", "sh"));
-    command.addAll(checkout.launcher().apply(javaOptions));
-    command.addAll(List.of("run", "-c", file.toString()));
+    command.addAll(build.run(file));
     process =
         ChildProcess.start(command, file.resolveSibling("gateway.log"))
             .awaitPort(adminPort)
             .awaitPort(port);
     process.await("become ready", () -> Texts.get(admin("/readyz")).statusCode() == 200);
-  }
-
-  private static void set(ObjectNode config, String path, String value) {
-    List<String> names = List.of(path.split("\\.", -1));
-    ObjectNode parent = config;
-    for (String name : names.subList(0, names.size() - 1)) {
-      parent = parent.withObjectProperty(name);
-    }
-    parent.set(names.get(names.size() - 1), YAML.readTree(value));
   }
 
   public int port() {

@@ -7,6 +7,28 @@ import java.util.List;
 
 /** A Redis without persistence, so that no figure depends on the disk. */
 public final class InMemoryRedis implements AutoCloseable {
+  /** The gateway's other keys are spared below, or it would report a loss in every round. */
+  private static final String RECORD_KEY = "^og:{..}:r:";
+
+  private static final String TRIM =
+      """
+      for _ = 1, redis.call('DBSIZE') - ARGV[2] do
+        local key = redis.call('RANDOMKEY')
+        if key:find(ARGV[1]) then redis.call('DEL', key) end
+      end
+      """;
+
+  /** Unlike DEL, FLUSHALL shrinks the tables at once, whose growth counts in a record's size. */
+  private static final String EMPTY =
+      """
+      local spared = {}
+      for _, key in ipairs(redis.call('KEYS', 'og:*')) do
+        if not key:find(ARGV[1]) then spared[key] = redis.call('DUMP', key) end
+      end
+      redis.call('FLUSHALL')
+      for key, value in pairs(spared) do redis.call('RESTORE', key, 0, value) end
+      """;
+
   private final int port = Ports.free();
   private final ChildProcess server;
   private final RedisClient client;
@@ -45,17 +67,14 @@ public final class InMemoryRedis implements AutoCloseable {
     return commands.dbsize();
   }
 
-  /** Deletes random keys until so many are left. */
+  /** Deletes random records until about so many keys are left. */
   public void trimTo(long keys) {
-    commands.eval(
-        "for _ = 1, redis.call('DBSIZE') - ARGV[1] do redis.call('DEL', redis.call('RANDOMKEY')) end",
-        ScriptOutputType.STATUS,
-        new String[0],
-        String.valueOf(keys));
+    commands.eval(TRIM, ScriptOutputType.STATUS, new String[0], RECORD_KEY, String.valueOf(keys));
   }
 
+  /** Deletes every record, and all that a peer has stored. */
   public void empty() {
-    commands.flushall();
+    commands.eval(EMPTY, ScriptOutputType.STATUS, new String[0], RECORD_KEY);
   }
 
   private long info(String section, String name) {

@@ -24,12 +24,26 @@ public final class RestartableProcess implements AutoCloseable {
     child.await(what, condition);
   }
 
-  /** A process that died by itself is a finding, which a restart must not hide. */
+  /** The latest process, running or not. */
+  public ChildProcess child() {
+    return child;
+  }
+
   public void kill() {
+    alive().kill();
+  }
+
+  /** SIGTERM, then SIGKILL if that is not enough. */
+  public void stop() {
+    alive().close();
+  }
+
+  /** A process that died by itself is a finding, which a restart must not hide. */
+  private ChildProcess alive() {
     if (!child.isAlive()) {
       throw new IllegalStateException("A process exited by itself. Its log ends:\n" + child.tail());
     }
-    child.kill();
+    return child;
   }
 
   public void start() {

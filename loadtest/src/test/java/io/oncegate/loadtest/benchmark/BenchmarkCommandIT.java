@@ -11,7 +11,6 @@ import io.oncegate.loadtest.support.TestCheckout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -72,12 +71,7 @@ class BenchmarkCommandIT {
   @Test
   void aBaselineIsStartedByItsOwnLauncherAndMeasuredInTheSameRounds(@TempDir Path build)
       throws IOException {
-    String gateway = String.join("' '", TestCheckout.CHECKOUT.launcher().apply(List.of()));
-    Path launcher =
-        Files.writeString(
-            build.resolve("oncegate"),
-            "#!/bin/sh\necho started >>\"$0.log\"\nexec '" + gateway + "' \"$@\"\n");
-    Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
+    Path launcher = TestCheckout.writeLauncher(build);
 
     TestCheckout.Exit exit =
         run(
@@ -87,7 +81,7 @@ class BenchmarkCommandIT {
             TestCheckout.PATIENT_STORE);
 
     assertThat(exit.status()).as(exit.output()).isZero();
-    assertThat(build.resolve("oncegate.log")).hasContent("started");
+    assertThat(build.resolve("oncegate.log")).hasContent("check\nrun");
     JsonNode rows = results().get("results");
     assertThat(rows.findValuesAsString("peer")).containsExactly("oncegate", "baseline");
     assertThat(rows)

@@ -3,7 +3,9 @@ package io.oncegate.loadtest.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.loadtest.chaos.provider.RequestFault;
+import io.oncegate.loadtest.chaos.settings.StoreTopology;
 import io.oncegate.loadtest.support.EnumNames;
+import io.oncegate.loadtest.support.TestCheckout;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -13,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,7 +38,10 @@ class ChaosCommandIT {
     int status = run("--actions=1200", "--faults=8", "--pause-ms=2000", "--json=" + json);
 
     assertThat(status).as(output::toString).isZero();
-    JsonNode trials = JsonMapper.shared().readTree(json).path("mornings");
+    JsonNode result = JsonMapper.shared().readTree(json);
+    assertThat(result.at("/alarms/restarts").asInt()).isEqualTo(3);
+    assertThat(result.at("/alarms/loss_readings").asInt()).isPositive();
+    JsonNode trials = result.path("mornings");
     JsonNode gateway = trials.path(0);
     assertThat(gateway.path("process_faults").asInt()).isEqualTo(6);
     assertThat(gateway.path("connection_faults").asInt()).isEqualTo(2);
@@ -46,6 +52,73 @@ class ChaosCommandIT {
     assertThat(gateway.path("replies").propertyNames()).contains("201 recovered");
     assertThat(trials.at("/1/findings/done_twice").asInt()).isPositive();
     assertThat(trials.at("/2/findings/done_twice").asInt()).isPositive();
+  }
+
+  /** The earlier build is this one, behind a launcher that notes its use. */
+  @Test
+  void aFleetThatIsUpgradedAndRenamedUnderLoadObeysItsOldRecords(@TempDir Path folder)
+      throws IOException {
+    Path launcher = TestCheckout.writeLauncher(folder);
+    Path json = folder.resolve("result.json");
+
+    int status = run("--actions=600", "--rename", "--upgrade-from=" + launcher, "--json=" + json);
+
+    assertThat(status).as(output::toString).isZero();
+    assertThat(folder.resolve("oncegate.log")).hasContent("check\nrun\nrun");
+    JsonNode trial = JsonMapper.shared().readTree(json).at("/mornings/0");
+    assertThat(trial.path("old_records"))
+        .hasSize(12)
+        .allSatisfy(count -> assertThat(count.path("left_alone").asInt()).isPositive());
+    // The gateway that still had the old names met what the other had claimed.
+    assertThat(trial.path("replies").propertyNames()).contains("503 store_unavailable");
+  }
+
+  @Test
+  void aRefusedRestartIsAViolation(@TempDir Path folder) throws IOException {
+    Path launcher = TestCheckout.writeLauncher(folder);
+    // Only the earlier build has the variable, so its successor refuses the file.
+    Files.writeString(
+        launcher,
+        Files.readString(launcher).replace("exec ", "HARNESS_SCOPE=header:Account exec "));
+
+    int status =
+        run(
+            "--actions=600",
+            "--topology=embedded",
+            "--upgrade-from=" + launcher,
+            "--set=defaults.scope=${HARNESS_SCOPE}");
+
+    assertThat(status).as(output::toString).isEqualTo(1);
+    assertThat(output.toString()).containsPattern("refused restart +1").contains("VIOLATION");
+    assertThat(takeKeptFiles()).contains("result.json", "state");
+  }
+
+  /** A real loss, which shows that both the stale failover and the watch for alarms have teeth. */
+  @Test
+  void aStaleFailoverThatNoReplicaAcknowledgedRaisesTheAlarm() throws IOException {
+    long seed =
+        LongStream.range(0, 1000)
+            .filter(
+                each ->
+                    SystemFault.schedule(each, 1, StoreTopology.SENTINEL).get(0).fault()
+                        == SystemFault.STALE_FAILOVER)
+            .findFirst()
+            .orElseThrow();
+
+    int status =
+        run(
+            "--seed=" + seed,
+            "--actions=600",
+            "--faults=1",
+            "--topology=sentinel",
+            "--protection=gateway",
+            "--set=store.acks.replicas=0");
+
+    assertThat(status).as(output::toString).isEqualTo(1);
+    assertThat(output.toString())
+        .containsPattern("loss in metrics +[1-9]")
+        .containsPattern("loss in log +[1-9]");
+    assertThat(takeKeptFiles()).contains("result.json");
   }
 
   @Test
@@ -70,7 +143,9 @@ class ChaosCommandIT {
     "--faults=9999, --faults must be",
     "--pause-ms=0, --pause-ms must be",
     "--topology=ring, --topology",
-    "--topology=embedded --acks, --acks needs a Redis",
+    "--upgrade-from=no-such-build, --upgrade-from must name",
+    "--rename --faults=3, do not go with",
+    "--rename --actions=100, at least 600",
     "--json=no-such-folder/result.json, --json must name"
   })
   void wrongArgumentsAreRefusedBeforeAnythingStarts(String arguments, String message) {

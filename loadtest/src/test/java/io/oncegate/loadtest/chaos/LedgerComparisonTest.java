@@ -168,7 +168,7 @@ class LedgerComparisonTest {
   }
 
   private Map<ChaosFinding, List<String>> findings() {
-    return new LedgerComparison(baseline, withFaults, answers, Map.of(MAIL, end), listed)
+    return new LedgerComparison(baseline, withFaults, answers, Map.of(MAIL, end), listed, Set.of())
         .findings();
   }
 }

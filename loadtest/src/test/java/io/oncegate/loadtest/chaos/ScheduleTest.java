@@ -2,16 +2,20 @@ package io.oncegate.loadtest.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.loadtest.chaos.provider.ProviderKind;
 import io.oncegate.loadtest.chaos.settings.StoreTopology;
 import io.oncegate.loadtest.chaos.workload.PlannedAction;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
+  private static final List<ProviderKind> PROVIDERS = List.of(ProviderKind.values());
+
   @Test
   void theSeedChoosesTheActionsAndTheFaults() {
-    assertThat(PlannedAction.generate(7, 50))
-        .isEqualTo(PlannedAction.generate(7, 50))
-        .isNotEqualTo(PlannedAction.generate(8, 50));
+    assertThat(PlannedAction.generate(7, 50, PROVIDERS))
+        .isEqualTo(PlannedAction.generate(7, 50, PROVIDERS))
+        .isNotEqualTo(PlannedAction.generate(8, 50, PROVIDERS));
     assertThat(SystemFault.schedule(7, 30, StoreTopology.CLUSTER))
         .isEqualTo(SystemFault.schedule(7, 30, StoreTopology.CLUSTER))
         .isNotEqualTo(SystemFault.schedule(8, 30, StoreTopology.CLUSTER));

@@ -1,8 +1,11 @@
 package io.oncegate.loadtest.support;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
@@ -25,6 +28,16 @@ public final class TestCheckout {
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output);
     return new Exit(command.setOut(writer).setErr(writer).execute(args), output.toString());
+  }
+
+  /** An {@code oncegate} script for this build, which notes each subcommand in oncegate.log. */
+  public static Path writeLauncher(Path folder) throws IOException {
+    String gateway = String.join("' '", fromClassPath(List.of()));
+    Path launcher =
+        Files.writeString(
+            folder.resolve("oncegate"),
+            "#!/bin/sh\necho $1 >>\"$0.log\"\nexec '" + gateway + "' \"$@\"\n");
+    return Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
   }
 
   private static List<String> fromClassPath(List<String> options) {

@@ -3,7 +3,9 @@ package io.oncegate.loadtest.chaos.provider;
 import io.oncegate.loadtest.chaos.settings.Timings;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -21,6 +23,7 @@ public final class ProviderAccount {
 
   private final ProviderLedger ledger = new ProviderLedger();
   private final Map<String, ProviderLedger.LedgerEntry> paymentsByKey = new HashMap<>();
+  private final Map<String, Optional<RequestFault>> fixedFaults = new ConcurrentHashMap<>();
   private final OptionalLong faultSeed;
   private volatile boolean faultsStopped;
   private long lastId;
@@ -38,10 +41,15 @@ public final class ProviderAccount {
     faultsStopped = true;
   }
 
+  /** From now on every call about this reference has this fault, or none. Any thread may call. */
+  public void fix(String reference, @Nullable RequestFault fault) {
+    fixedFaults.put(reference, Optional.ofNullable(fault));
+  }
+
   PlannedAnswer post(ProviderKind provider, @Nullable String key, String request) {
     JsonNode fields = JsonMapper.shared().readTree(request);
     String reference = fields.path("reference").asString();
-    RequestFault fault = receive("POST", reference);
+    RequestFault fault = receive(provider, "POST", reference);
     if (fault != null && !fault.acts()) {
       return new PlannedAnswer(0, "", false, fault);
     }
@@ -72,16 +80,25 @@ public final class ProviderAccount {
             .filter(entry -> entry.atMillis() <= indexedUntil)
             .map(ProviderLedger.LedgerEntry::answer)
             .collect(Collectors.joining(",", "{\"data\":[", "]}"));
-    return new PlannedAnswer(200, found, false, receive("GET", reference));
+    return new PlannedAnswer(200, found, false, receive(ProviderKind.COURIER, "GET", reference));
   }
 
-  private @Nullable RequestFault receive(String method, String reference) {
+  private @Nullable RequestFault receive(ProviderKind provider, String method, String reference) {
     RequestFault fault =
-        faultsStopped || faultSeed.isEmpty()
-            ? null
-            : RequestFault.draw(faultSeed.getAsLong(), reference, ledger.calls(reference).size());
+        fixedFaults.getOrDefault(reference, draw(provider, reference)).orElse(null);
     ledger.add(
         reference, new ProviderLedger.ReceivedCall(System.currentTimeMillis(), method, fault));
     return fault;
+  }
+
+  private Optional<RequestFault> draw(ProviderKind provider, String reference) {
+    if (faultsStopped || faultSeed.isEmpty()) {
+      return Optional.empty();
+    }
+    int earlierCalls = ledger.calls(reference).size();
+    return Optional.ofNullable(RequestFault.draw(faultSeed.getAsLong(), reference, earlierCalls))
+        // A handler's 500 asks for the event again, so a handler must not give it after acting.
+        .filter(
+            fault -> provider != ProviderKind.WEBHOOK || fault != RequestFault.ERROR_AFTER_ACTING);
   }
 }

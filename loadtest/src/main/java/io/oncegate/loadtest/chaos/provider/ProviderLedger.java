@@ -25,7 +25,7 @@ public final class ProviderLedger {
     entries.computeIfAbsent(reference, any -> new ArrayList<>(1)).add(entry);
   }
 
-  synchronized void add(String reference, ReceivedCall call) {
+  public synchronized void add(String reference, ReceivedCall call) {
     calls.computeIfAbsent(reference, any -> new ArrayList<>(1)).add(call);
   }
 

@@ -30,9 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
-/**
- * The HTTP server of the bank, the courier and the mail service, which also injects request faults.
- */
+/** The HTTP server of all the providers, which also injects request faults. */
 public final class ProviderServer implements AutoCloseable {
   private static final int MAX_BODY_BYTES = 64 * 1024;
 
@@ -83,7 +81,7 @@ public final class ProviderServer implements AutoCloseable {
     ProviderAccount account = accounts.get(request.headers().get("Account", ""));
     QueryStringDecoder target = new QueryStringDecoder(request.uri());
     for (ProviderKind provider : ProviderKind.values()) {
-      if (account == null || !provider.path().equals(target.path())) {
+      if (account == null || !provider.path(false).equals(target.path())) {
         continue;
       }
       if (request.method().equals(HttpMethod.POST)) {

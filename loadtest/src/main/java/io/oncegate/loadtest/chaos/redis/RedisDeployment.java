@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RedisDeployment implements AutoCloseable {
   private static final int LOST_REPLIES_MILLIS = 200;
-  private static final int STALE_MILLIS = 1000;
+
+  /** Longer than the default store.timeout, so that gateways give up waiting for the replica. */
+  private static final int STALE_MILLIS = 2500;
 
   private final EventLoopGroup network =
       new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
@@ -89,7 +91,7 @@ public final class RedisDeployment implements AutoCloseable {
     awaitWhole();
   }
 
-  /** If {@code stale}, the replica first misses a second of writes. */
+  /** If {@code stale}, the replica first misses the last writes. */
   public void failOver(int target, boolean stale) {
     List<RedisNode> shard = shard(target);
     RedisNode primary = primary(shard);

@@ -5,7 +5,6 @@ public final class Timings {
   public static final int LEASE_MILLIS = 1500;
   public static final int SETTLE_MILLIS = 2000;
   public static final int WAIT_MILLIS = 500;
-  public static final int STORE_TIMEOUT_MILLIS = 700;
   public static final int RESPONSE_TIMEOUT_MILLIS = 1000;
   public static final int LATE_TIMEOUT_MILLIS = 10_000;
 

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A log of every final answer that the callers reported for one account, with a count of the rest.
@@ -12,6 +14,8 @@ import java.util.TreeMap;
 public final class AnswerLog {
   /** A reply, and when it reached the queue. */
   public record TimedReply(long atMillis, CallerReply reply) {}
+
+  private static final Pattern ERROR_CODE = Pattern.compile("\"code\":\\s*\"(\\w+)\"");
 
   private final Map<String, List<TimedReply>> finals = new HashMap<>();
   private final Map<String, Integer> tally = new TreeMap<>();
@@ -34,6 +38,10 @@ public final class AnswerLog {
   }
 
   private static String label(CallerReply reply) {
-    return reply.status() == 0 ? "no answer" : (reply.status() + " " + reply.mark()).strip();
+    if (reply.status() == 0) {
+      return "no answer";
+    }
+    Matcher code = ERROR_CODE.matcher(reply.body());
+    return (reply.status() + " " + (code.find() ? code.group(1) : reply.mark())).strip();
   }
 }

@@ -66,7 +66,11 @@ public final class CallerProcess {
         ports.stream().filter(port -> failedAtMillis.getOrDefault(port, 0L) < since).toList();
     List<Integer> choice = healthy.isEmpty() ? ports : healthy;
     int port = choice.get(ThreadLocalRandom.current().nextInt(choice.size()));
-    CallerReply reply = HttpCalls.post(port, message);
+    CallerReply reply = HttpCalls.post(port, message, false);
+    if (reply.status() == 404) {
+      // An upstream's name is in the path, and this gateway has the second one.
+      reply = HttpCalls.post(port, message, true);
+    }
     if (reply.status() == 0) {
       failedAtMillis.put(port, System.currentTimeMillis());
     }

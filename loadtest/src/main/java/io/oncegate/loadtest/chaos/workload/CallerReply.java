@@ -20,7 +20,7 @@ public record CallerReply(int status, String mark, String requestId, String body
 
   /** Whether a caller stops retrying. A wrongful 422 is final too, and fails the comparison. */
   boolean isFinal() {
-    return status != 0 && status != 409 && status != 429 && status < 500;
+    return status != 0 && status != 409 && status != 429 && status < 500 && !isUnknown();
   }
 
   boolean isUnknown() {

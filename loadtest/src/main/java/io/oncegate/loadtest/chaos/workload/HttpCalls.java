@@ -3,6 +3,7 @@ package io.oncegate.loadtest.chaos.workload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.oncegate.loadtest.chaos.provider.ProviderKind;
 import io.oncegate.loadtest.chaos.settings.Timings;
 import io.oncegate.loadtest.support.Ports;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URL;
+import org.jspecify.annotations.Nullable;
 
 /** Blocking HTTP calls on loopback. */
 public final class HttpCalls {
@@ -18,25 +20,32 @@ public final class HttpCalls {
 
   private HttpCalls() {}
 
-  static CallerReply post(int port, JobMessage message) {
+  static CallerReply post(int port, JobMessage message, boolean renamed) {
     try {
       HttpURLConnection http =
-          open(port, message.action().provider().path(), Timings.CALLER_TIMEOUT_MILLIS);
+          open(port, message.action().provider().path(renamed), Timings.CALLER_TIMEOUT_MILLIS);
       http.setRequestProperty("Account", message.account());
       http.setRequestProperty("Authorization", "Bearer harness");
-      http.setRequestProperty("Content-Type", "application/json");
       http.setRequestProperty("Idempotency-Key", message.action().reference());
-      http.setDoOutput(true);
-      http.getOutputStream().write(message.action().body().getBytes(UTF_8));
+      if (message.action().provider() == ProviderKind.WEBHOOK) {
+        http.setRequestProperty(WebhookSigner.HEADER, WebhookSigner.sign(message.action().body()));
+      }
+      write(http, message.action().body());
       return read(http);
     } catch (IOException e) {
       return CallerReply.none(e.toString());
     }
   }
 
-  public static CallerReply get(int port, String target) {
+  /** A POST if there is a body, and otherwise a GET. */
+  public static CallerReply admin(int port, String token, String target, @Nullable String json) {
     try {
-      return read(open(port, target, ADMIN_TIMEOUT_MILLIS));
+      HttpURLConnection http = open(port, target, ADMIN_TIMEOUT_MILLIS);
+      http.setRequestProperty("Authorization", "Bearer " + token);
+      if (json != null) {
+        write(http, json);
+      }
+      return read(http);
     } catch (IOException e) {
       return CallerReply.none(e.toString());
     }
@@ -49,6 +58,12 @@ public final class HttpCalls {
     http.setConnectTimeout(timeoutMillis);
     http.setReadTimeout(timeoutMillis);
     return http;
+  }
+
+  private static void write(HttpURLConnection http, String json) throws IOException {
+    http.setRequestProperty("Content-Type", "application/json");
+    http.setDoOutput(true);
+    http.getOutputStream().write(json.getBytes(UTF_8));
   }
 
   private static CallerReply read(HttpURLConnection http) throws IOException {

@@ -27,6 +27,8 @@ final class LockRecipe implements Function<JobMessage, CallerReply> {
   /** Longer than a call may take, as the recipe advises. */
   private static final long LOCK_MILLIS = Timings.CALLER_TIMEOUT_MILLIS + 500;
 
+  private static final long REDIS_TIMEOUT_MILLIS = 700;
+
   private final RedisClusterCommands<String, String> redis;
   private final Function<JobMessage, CallerReply> call;
 
@@ -93,7 +95,7 @@ final class LockRecipe implements Function<JobMessage, CallerReply> {
   }
 
   private static <C extends StatefulConnection<String, String>> C impatient(C connection) {
-    connection.setTimeout(Duration.ofMillis(Timings.STORE_TIMEOUT_MILLIS));
+    connection.setTimeout(Duration.ofMillis(REDIS_TIMEOUT_MILLIS));
     return connection;
   }
 }

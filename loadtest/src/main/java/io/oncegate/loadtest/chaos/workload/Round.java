@@ -1,9 +1,9 @@
 package io.oncegate.loadtest.chaos.workload;
 
-import io.oncegate.loadtest.chaos.provider.ProviderKind;
 import io.oncegate.loadtest.chaos.settings.Timings;
 import io.oncegate.loadtest.support.Sleep;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -23,6 +23,7 @@ public final class Round {
   private final AnswerLog answers;
   private final Predicate<PlannedAction> deliveredTwice;
   private final List<QueuedJob> jobs;
+  private Set<PlannedAction> givenUpOnUnknown = Set.of();
   private int released;
   private int admitted;
   private int ended;
@@ -51,6 +52,11 @@ public final class Round {
 
   public List<QueuedJob> jobs() {
     return jobs;
+  }
+
+  /** Sets these jobs aside at their first unknown outcome, though a retry might settle it. */
+  public synchronized void giveUpOnUnknown(Set<PlannedAction> actions) {
+    givenUpOnUnknown = Set.copyOf(actions);
   }
 
   /** Lets the first {@code count} jobs into the queue. */
@@ -85,13 +91,16 @@ public final class Round {
     }
     if (reply.isFinal()) {
       end(job, QueuedJob.End.ANSWERED);
-    } else if (reply.isUnknown()
-        && job.action.provider() == ProviderKind.MAIL
-        && ++job.unknowns == UNKNOWNS_BEFORE_HOLDING) {
+    } else if (reply.isUnknown() && givesUp(job)) {
       held++;
       end(job, QueuedJob.End.HELD);
     }
     return job.end == QueuedJob.End.OPEN;
+  }
+
+  private boolean givesUp(QueuedJob job) {
+    return givenUpOnUnknown.contains(job.action)
+        || (job.action.provider().holds() && ++job.unknowns == UNKNOWNS_BEFORE_HOLDING);
   }
 
   synchronized void retry(QueuedJob job) {
