@@ -16,6 +16,7 @@ import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
+import io.oncegate.core.record.Stored;
 import io.oncegate.core.record.WriteContext;
 import io.oncegate.spi.Loop;
 import io.oncegate.store.StoreReply;
@@ -79,7 +80,7 @@ final class Exchange {
     }
   }
 
-  private void decideAfter(@Nullable KeyRecord current) {
+  private void decideAfter(@Nullable Stored current) {
     placement = placement.afterReading(request.id(), current);
     decide();
   }
@@ -224,7 +225,7 @@ final class Exchange {
     if (conclusion.answer() != null) {
       finish(conclusion.answer());
     } else {
-      decideAfter(recorded.record());
+      decideAfter(recorded.stored());
     }
   }
 

@@ -38,7 +38,7 @@ final class OutcomeWriter {
         write,
         reply -> {
           if (reply instanceof StoreReply.Written) {
-            then.accept(new StepResult.Recorded(conclusion, (KeyRecord) write.next()));
+            then.accept(new StepResult.Recorded(conclusion, write.next()));
           } else if (reply instanceof StoreReply.Found found
               && !(found.stored() instanceof Pointer)) {
             current = found.record();

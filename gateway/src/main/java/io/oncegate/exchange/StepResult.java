@@ -8,6 +8,7 @@ import io.oncegate.core.message.Answer;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.Stored;
 import io.oncegate.store.StoreReply;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +39,8 @@ sealed interface StepResult {
   /** A lookup before the first send has found the action, so nothing will be sent on the claim. */
   record FoundBeforeSend(LookupDecider decider, Claim claim) implements StepResult {}
 
-  /** The store has all that the conclusion wanted written, and {@code record} is the result. */
-  record Recorded(Conclusion conclusion, @Nullable KeyRecord record) implements StepResult {}
+  /** The store has all that the conclusion wanted written, and {@code stored} is the result. */
+  record Recorded(Conclusion conclusion, @Nullable Stored stored) implements StepResult {}
 
   /** The store failed to take a conclusion, which the writer can try again. */
   record Unrecorded(OutcomeWriter writer, Answer answer) implements StepResult {}

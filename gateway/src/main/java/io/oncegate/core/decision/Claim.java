@@ -15,11 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param record the record as claimed, whose revision is also the attempt's token
  * @param previous what the claim replaces
- * @param expected the revision of that, or of the pointer that reserves the id
+ * @param reservation the pointer that it replaces, if one reserves the id
  * @param sendBy the store time by which the first byte must have left
  */
 public record Claim(
-    Reason reason, KeyRecord record, @Nullable KeyRecord previous, long expected, long sendBy) {
+    Reason reason,
+    KeyRecord record,
+    @Nullable KeyRecord previous,
+    @Nullable Pointer reservation,
+    long sendBy) {
   /** Why a request may leave for the provider. There are no other reasons. */
   public enum Reason {
     /** The key has no record, or a released one: no earlier attempt did anything. */
@@ -52,14 +56,17 @@ public record Claim(
   }
 
   /** This claim on an id where the given pointer stands in place of a record. */
-  Claim over(Pointer reservation) {
-    return new Claim(reason, record, previous, reservation.revision(), sendBy);
+  Claim over(Pointer pointer) {
+    return new Claim(reason, record, previous, pointer, sendBy);
   }
 
   /** The deadline keeps a claim whose reply was lost from landing after its owner gave it up. */
   public ConditionalWrite write(long now, long storeTimeoutMillis) {
     return new ConditionalWrite(
-        record.id(), expected, record, Math.min(sendBy, now + storeTimeoutMillis));
+        record.id(),
+        ConditionalWrite.revisionOf(previous == null ? reservation : previous),
+        record,
+        Math.min(sendBy, now + storeTimeoutMillis));
   }
 
   /**
@@ -82,7 +89,20 @@ public record Claim(
 
   /** Undoes a claim on which nothing was sent, provided that nobody has written since. */
   public ConditionalWrite rollBack(WriteContext at) {
-    return previous == null ? ConditionalWrite.delete(record) : at.replace(record, previous);
+    return previous == null ? remove(record, at) : at.replace(record, previous);
+  }
+
+  /**
+   * Removes a record that this claim made. A reservation returns, since other pointers lead to it.
+   */
+  ConditionalWrite remove(KeyRecord current, WriteContext at) {
+    return reservation == null
+        ? ConditionalWrite.delete(current)
+        : new ConditionalWrite(
+            current.id(),
+            current.revision(),
+            reservation.withRevision(at.revision()),
+            ConditionalWrite.ANY_TIME);
   }
 
   /** Whether nobody has taken the record over. A lease that merely ran out is still the owner's. */

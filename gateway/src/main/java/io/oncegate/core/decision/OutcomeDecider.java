@@ -129,7 +129,7 @@ public final class OutcomeDecider implements ResultDecider {
     State released = new State.Released(at.now() + policy.retentionMillis());
     ConditionalWrite write =
         claim.previous() == null
-            ? ConditionalWrite.delete(current)
+            ? claim.remove(current, at)
             : at.replace(current, current.withState(released).withEntry(entry));
     return new Conclusion(write, answer, null);
   }

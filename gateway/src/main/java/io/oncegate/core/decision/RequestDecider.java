@@ -6,7 +6,6 @@ import io.oncegate.core.message.Problem;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.policy.Lookup;
 import io.oncegate.core.policy.Policy;
-import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.Identity;
@@ -157,12 +156,7 @@ public record RequestDecider(
     State state = new State.InFlight(attempt, at.now() + policy.leaseMillis(), earlier);
     Lookup lookup = policy.lookup();
     return new Decision.Send(
-        new Claim(
-            reason,
-            claimed(reason, previous, generation, state),
-            previous,
-            ConditionalWrite.revisionOf(previous),
-            sendBy),
+        new Claim(reason, claimed(reason, previous, generation, state), previous, null, sendBy),
         lookup != null && lookup.beforeFirstSend() && reason.isNewKey() ? lookup : null);
   }
 

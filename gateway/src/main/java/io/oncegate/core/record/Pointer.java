@@ -14,6 +14,10 @@ import io.oncegate.core.message.Bytes;
 public record Pointer(
     RecordId id, long revision, RecordId target, Bytes settings, long dueAt, Bytes unknownFields)
     implements Stored {
+  public Pointer withRevision(long next) {
+    return new Pointer(id, next, target, settings, dueAt, unknownFields);
+  }
+
   public boolean isReservation() {
     return target.equals(id);
   }
