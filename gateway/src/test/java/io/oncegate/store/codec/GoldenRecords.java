@@ -15,7 +15,9 @@ import io.oncegate.core.record.State;
 import io.oncegate.store.Samples;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -131,6 +133,17 @@ public final class GoldenRecords {
             "nosniff")
         .forEach(value -> fields.add(new Headers.Field("X", value)));
     return new Headers(fields);
+  }
+
+  /** The bytes on the fixture's line that starts with the label. */
+  static byte[] stored(String fixture, String label) {
+    try {
+      String line =
+          lines(fixture).stream().filter(each -> each.startsWith(label)).findFirst().orElseThrow();
+      return HexFormat.of().parseHex(line.substring(label.length()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A fixture's lines, less comments. */

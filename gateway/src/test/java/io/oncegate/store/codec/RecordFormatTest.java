@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.store.Samples;
-import java.io.IOException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -15,20 +13,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Records that version 1 of the format stored. If one of these fails, fix the code. */
 class RecordFormatTest {
-  static Stream<Arguments> fixtures() throws IOException {
-    List<String> lines = GoldenRecords.lines("records-v1.txt");
+  static Stream<Arguments> fixtures() {
+
     return GoldenRecords.all().entrySet().stream()
         .map(
             entry ->
                 Arguments.of(
                     Named.of(entry.getKey(), entry.getValue()),
-                    stored(lines, entry.getKey() + " plain "),
-                    stored(lines, entry.getKey() + " sealed ")));
-  }
-
-  private static byte[] stored(List<String> lines, String label) {
-    String line = lines.stream().filter(each -> each.startsWith(label)).findFirst().orElseThrow();
-    return HexFormat.of().parseHex(line.substring(label.length()));
+                    GoldenRecords.stored("records-v1.txt", entry.getKey() + " plain "),
+                    GoldenRecords.stored("records-v1.txt", entry.getKey() + " sealed ")));
   }
 
   @ParameterizedTest(name = "{0}")
