@@ -51,7 +51,7 @@ class StoreFaultTest extends Scenario {
               .mapToObj(i -> gateway.begin("/mail/items", key + i, BILL))
               .toList();
       readAll(callers).forEach(answer -> assertProblem(answer, 503, "store_unavailable"));
-      await().until(() -> gateway.adminGet("/readyz").status() == 503);
+      await().until(() -> gateway.metric("oncegate_store_up") == 0);
       assertThat(gateway.metric("oncegate_body_memory_bytes")).isZero();
       assertLedger(0, 0);
     } finally {
@@ -123,7 +123,7 @@ class StoreFaultTest extends Scenario {
   void aResendRouteSurvivesThePromotionOfAStaleReplica() {
     try (RedisPair pair = RedisPair.start();
         FaultyLink name = FaultyLink.to(pair.primary().port());
-        TestGateway own = start(store(name.url(), ""))) {
+        TestGateway own = start(store(name.url(), ", allow_loss: true, acks: {replicas: 0}"))) {
       pair.replication().cut();
       Message first = send(own, "bank", key);
       pair.failOver();

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.BufferedInputStream;
 import java.io.EOFException;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -25,6 +26,15 @@ import java.util.stream.Stream;
 public final class RedisServer implements AutoCloseable {
   private static final String BINARY = System.getenv().getOrDefault("REDIS_SERVER", "redis-server");
 
+  private static final String QUICK = "save \"\"\nrepl-diskless-sync-delay 0\n";
+
+  /** In memory where there is room, so that a sync after every write costs nothing. */
+  private static final Path PARENT =
+      Path.of(
+          new File("/dev/shm").getUsableSpace() > 1L << 30
+              ? "/dev/shm"
+              : System.getProperty("java.io.tmpdir"));
+
   private final int port = Ports.free();
   private final Path folder;
   private final List<String> command = new ArrayList<>();
@@ -33,7 +43,7 @@ public final class RedisServer implements AutoCloseable {
 
   private RedisServer(String config, String... extraArgs) {
     try {
-      folder = Files.createTempDirectory("oncegate-redis");
+      folder = Files.createTempDirectory(PARENT, "oncegate-redis");
       Path file = Files.writeString(folder.resolve("redis.conf"), config);
       command.addAll(List.of(BINARY, file.toString(), "--bind", "127.0.0.1", "--port", "" + port));
       command.addAll(List.of(extraArgs));
@@ -44,9 +54,14 @@ public final class RedisServer implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(reaper);
   }
 
-  /** Keeps nothing on disk unless asked to, as in {@code start("--appendonly", "yes")}. */
+  /** A durable server, which a gateway accepts as it is. */
   public static RedisServer start(String... extraArgs) {
-    return new RedisServer("save \"\"\nrepl-diskless-sync-delay 0\n", extraArgs);
+    return new RedisServer(QUICK + "appendonly yes\nappendfsync always\n", extraArgs);
+  }
+
+  /** A server without an append-only file, as Redis is shipped. */
+  public static RedisServer stock(String... extraArgs) {
+    return new RedisServer(QUICK, extraArgs);
   }
 
   /** A Sentinel with these lines in its configuration. */
@@ -126,6 +141,49 @@ public final class RedisServer implements AutoCloseable {
     }
   }
 
+  /** Starts again as on a new volume. */
+  public void restartEmpty() {
+    kill();
+    delete(folder.resolve("appendonlydir"));
+    delete(folder.resolve("dump.rdb"));
+    restart();
+  }
+
+  /** Makes a snapshot fail. A server with a {@code save} rule then answers writes with MISCONF. */
+  public void failToSave() {
+    try {
+      Files.createDirectories(folder.resolve("dump.rdb").resolve("in the way"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    cli("BGSAVE");
+  }
+
+  /** Takes a snapshot. What is returned restarts the server from it. */
+  public Runnable backUp() {
+    cli("SAVE");
+    try {
+      byte[] snapshot = Files.readAllBytes(folder.resolve("dump.rdb"));
+      return () -> restore(snapshot);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void restore(byte[] snapshot) {
+    kill();
+    Path files = folder.resolve("appendonlydir");
+    delete(files);
+    try {
+      Files.write(folder.resolve("dump.rdb"), snapshot);
+      Files.write(Files.createDirectory(files).resolve("backup.rdb"), snapshot);
+      Files.writeString(files.resolve("appendonly.aof.manifest"), "file backup.rdb seq 1 type b\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    restart();
+  }
+
   /** Kills the server if it runs, then starts it on the same port and folder. */
   public void restart() {
     kill();
@@ -155,7 +213,11 @@ public final class RedisServer implements AutoCloseable {
   public void close() {
     kill();
     Runtime.getRuntime().removeShutdownHook(reaper);
-    try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
+    delete(folder);
+  }
+
+  private static void delete(Path tree) {
+    try (Stream<Path> files = Files.exists(tree) ? Files.walk(tree) : Stream.empty()) {
       files.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
     } catch (IOException e) {
       throw new UncheckedIOException(e);

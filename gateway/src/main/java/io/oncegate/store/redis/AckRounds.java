@@ -67,8 +67,12 @@ final class AckRounds implements ScriptCall.ResultListener {
 
   private void startRound(RedisConnection connection, Primary primary) {
     List<RedisCall> calls = new ArrayList<>();
-    completions.drainTo(calls, connection, primary.clock());
-    claims.drainTo(calls, connection, primary.clock());
+    completions.drainTo(calls, connection, primary.clock(), Batches.ANY_REPLICAS);
+    claims.drainTo(
+        calls,
+        connection,
+        primary.clock(),
+        acks.isAuto() ? primary.replicas().online() : Batches.ANY_REPLICAS);
     int scripts = calls.size();
     if (scripts == 0) {
       return;
@@ -78,8 +82,14 @@ final class AckRounds implements ScriptCall.ResultListener {
     if (acks.fsync() && (info == null || info.hasWaitAof() || !info.syncsEveryWrite())) {
       calls.add(WaitCall.forFsync(connection, waitMillis, this::onWaited));
     }
-    if (acks.replicas() > 0) {
-      calls.add(WaitCall.forReplicas(connection, acks.replicas(), waitMillis, this::onWaited));
+    if (primary.replicas().wanted() > 0) {
+      calls.add(
+          WaitCall.forReplicas(
+              connection,
+              primary.replicas(),
+              waitMillis,
+              store.monitor::warnRarely,
+              this::onWaited));
     }
     waitsLeft = calls.size() - scripts;
     failure = null;

@@ -9,6 +9,8 @@ import java.util.List;
 
 /** Operations that wait for the same script. */
 final class Batches {
+  static final int ANY_REPLICAS = -1;
+
   /** Redis serves nobody else during a script, and holds all of its arguments twice. */
   private static final int MAX_OPERATIONS = 64;
 
@@ -31,8 +33,13 @@ final class Batches {
     waiting.add(operation);
   }
 
-  /** Turns all that waits into as few calls as possible. In a Cluster a call has one bucket. */
-  void drainTo(List<RedisCall> calls, RedisConnection connection, RedisClock clock) {
+  /**
+   * Turns all that waits into as few calls as possible. In a Cluster a call has one bucket.
+   *
+   * @param knownReplicas if more are online, Redis turns the calls away
+   */
+  void drainTo(
+      List<RedisCall> calls, RedisConnection connection, RedisClock clock, int knownReplicas) {
     if (cluster) {
       waiting.sort(BY_BUCKET);
     }
@@ -47,7 +54,7 @@ final class Batches {
       } else if (batch.size() == MAX_OPERATIONS
           || bytes >= MAX_BYTES
           || (cluster && BY_BUCKET.compare(batch.get(0), operation) != 0)) {
-        calls.add(new ScriptCall(connection, script, batch, clock, listener));
+        calls.add(new ScriptCall(connection, script, batch, knownReplicas, clock, listener));
         batch = new ArrayList<>();
         bytes = 0;
       }
@@ -55,7 +62,7 @@ final class Batches {
       bytes += operation.value.length;
     }
     if (!batch.isEmpty()) {
-      calls.add(new ScriptCall(connection, script, batch, clock, listener));
+      calls.add(new ScriptCall(connection, script, batch, knownReplicas, clock, listener));
     }
     waiting.clear();
   }

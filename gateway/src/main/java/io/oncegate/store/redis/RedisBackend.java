@@ -13,7 +13,6 @@ import io.oncegate.store.StoreStatus;
 import io.oncegate.store.codec.RecordCodec;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.RedisOptions;
-import io.oncegate.store.redis.topology.Requirements;
 import io.oncegate.store.redis.topology.Topology;
 import io.oncegate.store.redis.topology.TopologyMonitor;
 import io.oncegate.store.redis.topology.TopologyProbe;
@@ -32,6 +31,8 @@ final class RedisBackend implements Backend {
   private final OpenIndex index;
   private final Map<EventLoop, RedisStore> stores = new HashMap<>();
 
+  private volatile boolean couldClaim;
+
   private RedisBackend(
       String description, Connector connector, TopologyMonitor monitor, long timeoutMillis) {
     this.description = description;
@@ -45,15 +46,17 @@ final class RedisBackend implements Backend {
    *
    * @throws StoreException if Redis answers but must not be used as it is configured
    */
-  static Backend open(RedisOptions options, EventLoopGroup loops, RecordCodec codec)
+  static Backend open(RedisSettings settings, EventLoopGroup loops, RecordCodec codec)
       throws StoreException {
-
+    RedisOptions options = settings.options();
     Connector connector = new Connector(options);
     try {
-      TopologyProbe probe = new TopologyProbe(options, connector, /* alwaysReadsConfig= */ false);
+      TopologyProbe probe =
+          new TopologyProbe(settings.requirements(), connector, /* alwaysReadsConfig= */ false);
       Topology first = probe.firstProbe();
       first.requireFit();
-      TopologyMonitor monitor = new TopologyMonitor(probe, new Requirements(options), first);
+      first.requireDurable();
+      TopologyMonitor monitor = new TopologyMonitor(probe, settings.requirements(), first);
       RedisBackend backend =
           new RedisBackend(
               (options.cluster() ? "Redis Cluster at " : "Redis at ") + options.url(),
@@ -75,7 +78,7 @@ final class RedisBackend implements Backend {
   private void start(Topology first) {
     publish(first);
     monitor.start(this::publish);
-    if (first.isReady()) {
+    if (first.isReachable()) {
       CompletableFuture.allOf(
               stores.values().stream()
                   .map(RedisStore::firstConnected)
@@ -86,13 +89,18 @@ final class RedisBackend implements Backend {
   }
 
   private void publish(Topology topology) {
-
+    // Nobody may have asked during the only moment at which a key could be claimed.
+    StoreStatus unused = status();
     stores.forEach(
         (loop, store) -> {
           if (!loop.isShuttingDown()) {
             loop.execute(() -> store.onTopology(topology));
           }
         });
+  }
+
+  Topology topology() {
+    return monitor.latest();
   }
 
   @Override
@@ -105,14 +113,16 @@ final class RedisBackend implements Backend {
     return index;
   }
 
-  /**
-   * A full Redis stays usable, so that a load balancer goes on sending the retries it can replay.
-   */
   @Override
   public StoreStatus status() {
-    boolean usable =
-        monitor.latest().isReady() && stores.values().stream().allMatch(RedisStore::isConnected);
-    return new StoreStatus(usable, usable, usable, null, null);
+    Topology topology = monitor.latest();
+    boolean reachable =
+        topology.isReachable() && stores.values().stream().allMatch(RedisStore::isConnected);
+    boolean canClaim = reachable && stores.values().stream().allMatch(RedisStore::isReady);
+    if (canClaim) {
+      couldClaim = true;
+    }
+    return new StoreStatus(canClaim, couldClaim, reachable, null, null);
   }
 
   @Override

@@ -6,7 +6,7 @@ import io.oncegate.store.StoreException;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.topology.Primary;
-import io.oncegate.store.redis.topology.Requirements;
+import io.oncegate.store.redis.topology.Replicas;
 import io.oncegate.store.redis.topology.ServerInfo;
 import io.oncegate.store.redis.topology.Topology;
 import io.oncegate.store.redis.topology.TopologyProbe;
@@ -18,10 +18,13 @@ final class RedisDurability {
   private RedisDurability() {}
 
   /** As far as the settings tell. */
-  static List<String> guarantees(RedisOptions options) {
+  static List<String> guarantees(RedisSettings settings) {
+    RedisOptions options = settings.options();
     RedisOptions.Acks acks = options.acks();
     List<String> awaited = new ArrayList<>(List.of("the primary"));
-    if (acks.replicas() > 0) {
+    if (acks.isAuto()) {
+      awaited.add("every replica that is online");
+    } else if (acks.replicas() > 0) {
       awaited.add(acks.replicas() == 1 ? "1 replica" : acks.replicas() + " replicas");
     }
     if (acks.fsync()) {
@@ -31,10 +34,16 @@ final class RedisDurability {
         "A claim waits for "
             + String.join(" and ", awaited)
             + (awaited.size() == 1 ? " alone." : ".");
-    return options.allowEviction()
-        ? List.of(
-            waits, "allow_eviction is on: a retry whose record Redis has evicted is sent again.")
-        : List.of(waits);
+    List<String> sentences = new ArrayList<>(List.of(waits));
+    sentences.add(
+        settings.common().allowLoss()
+            ? "allow_loss is on: a retry whose record Redis has lost is sent again."
+            : "New keys are refused unless a claim reaches Redis's disk or a replica, and after"
+                + " Redis has lost records.");
+    if (options.allowEviction()) {
+      sentences.add("allow_eviction is on: a retry whose record Redis has evicted is sent again.");
+    }
+    return sentences;
   }
 
   /**
@@ -42,11 +51,13 @@ final class RedisDurability {
    *
    * @throws StoreException if the gateway could not claim a key there now
    */
-  static List<String> inspect(RedisOptions options) throws StoreException {
-
+  static List<String> inspect(RedisSettings settings) throws StoreException {
+    RedisOptions options = settings.options();
     try (Connector connector = new Connector(options)) {
       Topology topology =
-          new TopologyProbe(options, connector, /* alwaysReadsConfig= */ true).firstProbe();
+          new TopologyProbe(settings.requirements(), connector, /* alwaysReadsConfig= */ true)
+              .firstProbe();
+      topology.requireDurable();
       if (!topology.isReady()) {
         throw new StoreException(String.join(". ", topology.problems()), null);
       }
@@ -54,16 +65,17 @@ final class RedisDurability {
       for (Primary primary : topology.primaries()) {
         ServerInfo server = requireNonNull(primary.info());
         sentences.add(server.product() + " answers at " + primary.address() + ".");
-        new Requirements(options)
-            .warnings(server)
+        settings
+            .requirements()
+            .warnings(server, primary.replicas())
             .forEach(warning -> sentences.add("It " + warning + "."));
         if (server.get("maxmemory_policy").equals("noeviction")) {
           sentences.add("It never evicts: when it is full, new keys are refused.");
         }
-        if (server.get("aof_enabled").equals("1")) {
+        if (server.keepsFile()) {
           sentences.add(disk(server, options.acks()));
         }
-        sentences.add(replicas(server.onlineReplicas(), options.acks()));
+        sentences.add(replicas(primary.replicas()));
       }
       return sentences;
     }
@@ -82,18 +94,12 @@ final class RedisDurability {
     };
   }
 
-  private static String replicas(long online, RedisOptions.Acks acks) {
-    if (online == 0) {
+  private static String replicas(Replicas replicas) {
+    if (replicas.online() == 0) {
       return "It has no replica.";
     }
-    if (acks.replicas() == 0) {
-      return "Claims do not wait for replicas, so a failover can lose the latest. Set `store.acks.replicas: "
-          + online
-          + "`.";
-    }
-    return acks.replicas() >= online
+    return replicas.wanted() >= replicas.online()
         ? "A claim is on every replica before its request is sent."
-        : "A claim waits for %d of %d replicas, so a failover to another one can lose it."
-            .formatted(acks.replicas(), online);
+        : "A claim waits for %d of %d replicas.".formatted(replicas.wanted(), replicas.online());
   }
 }

@@ -10,6 +10,7 @@ import io.oncegate.config.yaml.PathReader;
 import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
 import io.oncegate.config.yaml.ValueType;
+import io.oncegate.config.yaml.Values;
 import io.oncegate.store.Backend;
 import io.oncegate.store.CommonSettings;
 import io.oncegate.store.StoreException;
@@ -18,6 +19,7 @@ import io.oncegate.store.StoreType;
 import io.oncegate.store.codec.RecordCodec;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.client.RedisUrl;
+import io.oncegate.store.redis.topology.Requirements;
 import java.util.List;
 
 /** The Redis store's settings. */
@@ -34,7 +36,14 @@ public record RedisSettings(RedisOptions options, CommonSettings common) impleme
   private static final Section ACKS =
       SETTINGS.section("acks", "What a claim waits for before its request is sent.");
   private static final Setting<Integer> REPLICAS =
-      ACKS.add("replicas", ValueType.integer(0, 100), 0, "This many replicas.");
+      ACKS.add(
+          "replicas",
+          ValueType.scalar(
+              """
+              {"type": ["integer", "string"], "minimum": 0, "maximum": 100,
+               "pattern": "^(auto|[0-9]+)$"}""",
+              RedisSettings::replicas),
+          "This many replicas. The default, auto, is every replica that is online.");
   private static final Setting<Boolean> FSYNC =
       ACKS.add("fsync", SWITCH, false, "The append-only file. Needs Redis 7.2.");
   private static final Setting<Boolean> ALLOW_EVICTION =
@@ -62,10 +71,22 @@ public record RedisSettings(RedisOptions options, CommonSettings common) impleme
             url,
             cluster,
             ClientTls.read(tls, paths),
-            new RedisOptions.Acks(REPLICAS.read(store), FSYNC.read(store)),
+            new RedisOptions.Acks(
+                REPLICAS.readOr(store, RedisOptions.Acks.AUTO), FSYNC.read(store)),
             ALLOW_EVICTION.read(store),
             common.timeoutMillis()),
         common);
+  }
+
+  private static int replicas(ConfigNode node) throws ConfigException {
+    String text = node.text().strip();
+    if (text.equals("auto")) {
+      return RedisOptions.Acks.AUTO;
+    }
+    if (!text.matches("\\d+")) {
+      throw node.error("expected auto, or a whole number from 0 to 100");
+    }
+    return Values.integer(node, 0, 100);
   }
 
   private static void checkTopology(ConfigNode address, RedisUrl url, boolean cluster)
@@ -81,6 +102,10 @@ public record RedisSettings(RedisOptions options, CommonSettings common) impleme
       throw address.error(
           "names several hosts; set store.cluster: true, or use redis-sentinel:// for Sentinels");
     }
+  }
+
+  Requirements requirements() {
+    return new Requirements(options, common.allowLoss());
   }
 
   @Override
@@ -101,18 +126,18 @@ public record RedisSettings(RedisOptions options, CommonSettings common) impleme
 
   @Override
   public List<String> guarantees() {
-    return RedisDurability.guarantees(options);
+    return RedisDurability.guarantees(this);
   }
 
   @Override
   public List<String> durability(boolean live) throws StoreException {
     return live
-        ? RedisDurability.inspect(options)
+        ? RedisDurability.inspect(this)
         : List.of("Not known: it depends on how Redis is set up. `check --live` asks it.");
   }
 
   @Override
   public Backend open(EventLoopGroup loops, RecordCodec codec) throws StoreException {
-    return RedisBackend.open(options, loops, codec);
+    return RedisBackend.open(this, loops, codec);
   }
 }

@@ -55,6 +55,7 @@ public final class RedisStore implements Store {
   private boolean closed;
   private String unroutable = "Redis is not connected yet";
   private volatile boolean connected;
+  private volatile boolean ready;
 
   RedisStore(
       EventLoop loop,
@@ -175,6 +176,7 @@ public final class RedisStore implements Store {
       routes[bucket] = owner == null ? null : shards.get(owner.address());
     }
     unroutable = topology.problem();
+    ready = topology.isReady();
     replaced.forEach(
         (address, shard) -> shard.close("Redis at " + address + " is no longer a primary"));
     updateConnected();
@@ -214,6 +216,11 @@ public final class RedisStore implements Store {
   /** Any thread may ask. */
   boolean isConnected() {
     return connected;
+  }
+
+  /** Whether this loop has heard that new keys may be claimed. Any thread may ask. */
+  boolean isReady() {
+    return ready;
   }
 
   CompletableFuture<Void> firstConnected() {

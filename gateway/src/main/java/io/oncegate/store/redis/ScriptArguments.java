@@ -20,7 +20,7 @@ final class ScriptArguments {
   private ScriptArguments() {}
 
   static CommandArgs<byte[], byte[]> of(
-      Lua script, boolean withSource, byte[] token, List<Operation> batch) {
+      Lua script, boolean withSource, byte[] token, int knownReplicas, List<Operation> batch) {
     boolean writes = script.writes();
     CommandArgs<byte[], byte[]> arguments =
         new CommandArgs<>(ByteArrayCodec.INSTANCE)
@@ -34,6 +34,7 @@ final class ScriptArguments {
     }
     arguments.add(token);
     if (writes) {
+      arguments.add(knownReplicas);
       batch.forEach(operation -> addWrite(arguments, operation));
     }
     return arguments;

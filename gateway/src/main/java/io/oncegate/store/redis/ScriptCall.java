@@ -34,9 +34,18 @@ final class ScriptCall extends RedisCall {
       RedisConnection connection,
       Lua script,
       List<Operation> batch,
+      int knownReplicas,
       RedisClock clock,
       ResultListener listener) {
-    this(connection, script, connection.introduce(script), newToken(), batch, clock, listener);
+    this(
+        connection,
+        script,
+        connection.introduce(script),
+        newToken(),
+        batch,
+        knownReplicas,
+        clock,
+        listener);
   }
 
   private ScriptCall(
@@ -45,12 +54,13 @@ final class ScriptCall extends RedisCall {
       boolean withSource,
       byte[] token,
       List<Operation> batch,
+      int knownReplicas,
       RedisClock clock,
       ResultListener listener) {
     super(
         connection,
         withSource ? CommandType.EVAL : CommandType.EVALSHA,
-        ScriptArguments.of(script, withSource, token, batch),
+        ScriptArguments.of(script, withSource, token, knownReplicas, batch),
         2 + batch.size());
     this.token = token;
     this.batch = batch;

@@ -68,7 +68,9 @@ final class Shard implements ScriptCall.ResultListener {
     }
     // An empty read keeps idle timeouts away, and finds a dead connection before a request does.
     if (current.isOpen() && current.isIdle()) {
-      current.send(List.of(new ScriptCall(current, Lua.READ, List.of(), clock(), this)));
+      current.send(
+          List.of(
+              new ScriptCall(current, Lua.READ, List.of(), Batches.ANY_REPLICAS, clock(), this)));
     }
     return current;
   }
@@ -82,16 +84,28 @@ final class Shard implements ScriptCall.ResultListener {
     ConditionalWrite write = operation.write;
     if (write == null) {
       reads.add(operation);
-    } else if (ackRounds != null && write.mustBeDurable() && !write.isClaim()) {
+    } else if (ackRounds != null && waitsForAcks() && write.mustBeDurable() && !write.isClaim()) {
       ackRounds.addCompletion(operation);
     } else if (!write.isClaim()) {
       updates.add(operation);
-    } else if (ackRounds == null && primary.status() == Primary.Status.READY) {
+    } else if (!waitsForAcks() && primary.status() == Primary.Status.READY) {
       claims.add(operation);
     } else {
       probes.add(operation);
     }
     flushSoon();
+  }
+
+  private boolean waitsForAcks() {
+    return store.options.acks().fsync() || primary.replicas().wanted() > 0;
+  }
+
+  /** For claims that were queued when there was nothing to wait for, which may have changed. */
+  private int replicasLeftOut() {
+    if (!store.options.acks().isAuto()) {
+      return Batches.ANY_REPLICAS;
+    }
+    return primary.replicas().silent().size();
   }
 
   private void flushSoon() {
@@ -109,10 +123,10 @@ final class Shard implements ScriptCall.ResultListener {
       List.of(updates, claims, probes, reads).forEach(batches -> batches.failAll(closedBecause));
     } else if (connection.isOpen()) {
       List<RedisCall> calls = new ArrayList<>(4);
-      updates.drainTo(calls, connection, clock());
-      claims.drainTo(calls, connection, clock());
-      probes.drainTo(calls, connection, clock());
-      reads.drainTo(calls, connection, clock());
+      updates.drainTo(calls, connection, clock(), Batches.ANY_REPLICAS);
+      claims.drainTo(calls, connection, clock(), replicasLeftOut());
+      probes.drainTo(calls, connection, clock(), Batches.ANY_REPLICAS);
+      reads.drainTo(calls, connection, clock(), Batches.ANY_REPLICAS);
       if (!calls.isEmpty()) {
         connection.send(calls);
       }
@@ -154,6 +168,7 @@ final class Shard implements ScriptCall.ResultListener {
 
   private void refuse(Operation operation, String cause) {
     store.monitor.warnRarely(cause);
+    store.monitor.probeSoon();
     operation.fail(cause);
   }
 
@@ -174,7 +189,7 @@ final class Shard implements ScriptCall.ResultListener {
           || ConditionalWrite.revisionOf(found.stored())
               != requireNonNull(claim.write).expected()) {
         claim.report(reply);
-      } else if (ackRounds == null) {
+      } else if (ackRounds == null || !waitsForAcks()) {
         submitOrRefuse(claim);
       } else {
         ackRounds.addClaim(claim);

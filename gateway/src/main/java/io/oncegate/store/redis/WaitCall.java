@@ -6,9 +6,11 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.protocol.ProtocolKeyword;
+import io.oncegate.store.redis.topology.Replicas;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** WAIT or WAITAOF, each of which covers the earlier writes of its own connection only. */
 final class WaitCall extends RedisCall {
@@ -21,33 +23,57 @@ final class WaitCall extends RedisCall {
     }
   }
 
-  private final long wanted;
+  private final long least;
+  private final LongConsumer onCount;
   private final String shortfall;
   private final Consumer<Optional<String>> then;
 
   private WaitCall(
       RedisConnection connection,
       ProtocolKeyword type,
+      long least,
+      LongConsumer onCount,
       String shortfall,
       Consumer<Optional<String>> then,
       long... arguments) {
     super(connection, type, numbers(arguments), 2);
-    this.wanted = arguments[0];
+    this.least = least;
+    this.onCount = onCount;
     this.shortfall = shortfall;
     this.then = then;
   }
 
   /** {@code then} gets the reason if the writes are not acknowledged. */
   static WaitCall forReplicas(
-      RedisConnection connection, int replicas, long millis, Consumer<Optional<String>> then) {
+      RedisConnection connection,
+      Replicas replicas,
+      long millis,
+      Consumer<String> log,
+      Consumer<Optional<String>> then) {
+    LongConsumer onCount =
+        count -> {
+          if (count < replicas.wanted()) {
+            log.accept(
+                "A replica of Redis has fallen silent. Claims go on without it, so a failover to"
+                    + " it would lose them.");
+          }
+        };
     String shortfall = "Too few replicas acknowledged the write in time";
-    return new WaitCall(connection, CommandType.WAIT, shortfall, then, replicas, millis);
+    return new WaitCall(
+        connection,
+        CommandType.WAIT,
+        replicas.least(),
+        onCount,
+        shortfall,
+        then,
+        replicas.wanted(),
+        millis);
   }
 
   static WaitCall forFsync(
       RedisConnection connection, long millis, Consumer<Optional<String>> then) {
     String shortfall = "Redis did not sync the write to disk in time";
-    return new WaitCall(connection, Keyword.WAITAOF, shortfall, then, 1, 0, millis);
+    return new WaitCall(connection, Keyword.WAITAOF, 1, count -> {}, shortfall, then, 1, 0, millis);
   }
 
   private static CommandArgs<byte[], byte[]> numbers(long... numbers) {
@@ -61,13 +87,17 @@ final class WaitCall extends RedisCall {
   /** For both commands the first number of the reply answers the first argument. */
   @Override
   void onReply(List<Object> values, long receivedNanos) {
-    boolean enough = !values.isEmpty() && values.get(0) instanceof Long count && count >= wanted;
-    then.accept(enough ? Optional.empty() : Optional.of(shortfall));
+    if (!values.isEmpty() && values.get(0) instanceof Long count && count >= least) {
+      onCount.accept(count);
+      then.accept(Optional.empty());
+    } else {
+      then.accept(Optional.of(shortfall));
+    }
   }
 
   @Override
   void onError(String error) {
-    then.accept(Optional.of("Redis did not acknowledge the write:  " + error));
+    then.accept(Optional.of("Redis did not acknowledge the write: " + error));
   }
 
   @Override

@@ -19,9 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 
 /** Runs as the user that docs/redis.md defines, with acks because they need the most rights. */
 class AcksContractTest extends StoreContract {
-  @AutoClose
-  private static final RedisPair REDIS =
-      RedisPair.start("--appendonly", "yes", "--appendfsync", "always");
+  @AutoClose private static final RedisPair REDIS = RedisPair.start();
 
   @BeforeAll
   static void createTheDocumentedUser() throws IOException {

@@ -23,13 +23,16 @@ class FailoverTest extends RedisFixture {
     RedisServer replica = own(RedisServer.start());
     replica.follow(primary.port());
     primary.awaitAcknowledgingReplica();
+    own(RedisServer.start()).follow(primary.port());
     RedisServer sentinel = sentinelOf(primary);
     await()
         .until(
-            () -> sentinel.cli("SENTINEL", "REPLICAS", "books").contains("master-link-status\nok"));
+            () ->
+                sentinel
+                    .cli("SENTINEL", "REPLICAS", "books")
+                    .matches("(?s)(.*master-link-status\nok){2}.*"));
     connect(Settings.of("redis-sentinel://127.0.0.1:" + sentinel.port() + "#books"));
     KeyRecord before = claimed();
-    await().until(() -> replica.cli("EXISTS", key(before.id())).equals("1"));
 
     primary.kill();
 
@@ -45,13 +48,42 @@ class FailoverTest extends RedisFixture {
     dead.kill();
     connect(
         Settings.of(
-            "redis-sentinel://127.0.0.1:%d,127.0.0.1:%d#books"
-                .formatted(dead.port(), sentinel.port())));
+                "redis-sentinel://127.0.0.1:%d,127.0.0.1:%d#books"
+                    .formatted(dead.port(), sentinel.port()))
+            .acks(0, false));
 
     sentinel.kill();
     primary.restart();
 
     assertThat(primary.cli("EXISTS", key(claimed().id()))).isEqualTo("1");
+  }
+
+  @Test
+  void underSentinelAPrimaryWithoutAReplicaClaimsNothingUnlessLossIsAllowed()
+      throws StoreException {
+    RedisServer sentinel = sentinelOf(own(RedisServer.start()));
+    Settings settings = Settings.of("redis-sentinel://127.0.0.1:" + sentinel.port() + "#books");
+
+    open(settings);
+    assertFailed(client.write(claim(newClaim())), "second replica", false);
+
+    connect(settings.allowLoss());
+    assertThat(client.write(claim(newClaim()))).isInstanceOf(StoreReply.Written.class);
+  }
+
+  @Test
+  void aShardWaitsForAReplicaThatTheClusterListsAsFailed() throws StoreException {
+    RedisCluster cluster = own(new RedisCluster());
+    RedisServer replica = cluster.addReplicaOf(cluster.primaries().get(0));
+    connect(Settings.of(cluster.url()).cluster());
+
+    replica.kill();
+    await().until(() -> !backend.status().canClaim());
+
+    await()
+        .untilAsserted(
+            () -> assertFailed(client.write(claim(newClaim())), "second replica", false));
+    assertThat(cluster.primaries().get(0).cli("EXISTS", key(claimed().id()))).startsWith("MOVED");
   }
 
   @Test

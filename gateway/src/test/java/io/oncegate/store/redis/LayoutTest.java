@@ -1,5 +1,6 @@
 package io.oncegate.store.redis;
 
+import static io.oncegate.core.record.ConditionalWrite.ANY_TIME;
 import static io.oncegate.store.Samples.claim;
 import static io.oncegate.store.Samples.replace;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -103,6 +104,24 @@ class LayoutTest extends RedisFixture {
         client.write(Samples.create(Samples.completed(RECORD_KEY, nextWeek))));
 
     assertThat(redis.cli("STRLEN", KEY)).isEqualTo("" + value.length());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "short", "\2\0\0\0\0\0\0 no revision", "not a record at all"})
+  void aDamagedValueIsReplacedUnderTheRevisionThatItIsGivenAndLeavesTheIndex(String value) {
+    KeyRecord open = eventually(claim(Samples.inFlight(RECORD_KEY, nextWeek)));
+    redis.cli("SET", KEY, value);
+    long revision = ((StoreReply.Unreadable) client.read(open.id())).revision();
+    // The operator cannot know the upstream under which it is filed.
+    KeyRecord verdict = Samples.completed(new RecordKey(open.id(), "", List.of(), ""), nextWeek);
+
+    StoreClient.assertDamaged(
+        client.write(new ConditionalWrite(open.id(), revision - 1, verdict, ANY_TIME)));
+    assertThat(client.write(new ConditionalWrite(open.id(), revision, verdict, ANY_TIME)))
+        .isInstanceOf(StoreReply.Written.class);
+
+    assertThat(client.get(open.id())).isEqualTo(verdict);
+    assertThat(redis.cli("EXISTS", INDEX)).isEqualTo("0");
   }
 
   @Test

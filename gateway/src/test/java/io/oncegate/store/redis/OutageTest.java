@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class OutageTest extends RedisFixture {
-  private final RedisServer redis = own(RedisServer.start("--appendonly", "yes"));
+  private final RedisServer redis = own(RedisServer.start());
   private final FaultyLink link = own(FaultyLink.to(redis.port()));
 
   @Test
@@ -167,7 +167,11 @@ class OutageTest extends RedisFixture {
     assertThat(retry(done)).isEqualTo(done);
     assertThat(client.get(refused.id())).isNull();
     assertThat(client.index().count().join()).isEmpty();
-    assertThat(backend.status().canClaim()).isTrue();
+    await().until(() -> !backend.status().canClaim());
+    assertThat(backend.status().reachable()).isTrue();
+    assertThat(backend.status().couldClaim()).isTrue();
+    redis.cli("CONFIG", "SET", "maxmemory", "0");
+    await().until(() -> backend.status().canClaim());
   }
 
   @Test

@@ -11,26 +11,29 @@ import org.junit.jupiter.api.Test;
 class RedisDurabilityTest extends RedisFixture {
   @Test
   void saysWhatARestartWouldLose() throws StoreException {
-    assertThat(describe(Settings.of(own(RedisServer.start()).url())))
+    Settings settings = Settings.of(own(RedisServer.stock()).url());
+
+    assertThatThrownBy(() -> describe(settings)).hasMessageContaining("CONFIG SET appendonly yes");
+    assertThat(describe(settings.allowLoss()))
         .contains("appendonly off", "never evicts", "no replica");
   }
 
   @Test
   void saysWhetherClaimsWaitForDiskAndReplicas() throws StoreException {
-    RedisServer primary = own(RedisPair.start("--appendonly", "yes")).primary();
+    RedisServer primary = own(RedisPair.start("--appendfsync", "everysec")).primary();
     Settings settings = Settings.of(primary.url());
 
-    assertThat(describe(settings)).contains("appendfsync everysec", "store.acks.replicas: 1");
+    assertThat(describe(settings)).contains("appendfsync everysec", "on every replica");
     primary.cli("CONFIG", "SET", "appendfsync", "always");
-    assertThat(describe(settings.acks(1, false))).contains("on disk before", "on every replica");
+    assertThat(describe(settings.acks(0, false))).contains("on disk before", "0 of 1 replicas");
   }
 
   @Test
   void admitsWhatAHiddenConfigKeepsFromIt() throws StoreException {
-    RedisServer redis = own(RedisServer.start("--appendonly", "yes"));
+    RedisServer redis = own(RedisServer.start());
     redis.cli("ACL", "SETUSER", "default", "-config");
 
-    assertThat(describe(Settings.of(redis.url())))
+    assertThat(describe(Settings.of(redis.url()).allowLoss()))
         .contains("does not tell how often", "never evicts");
   }
 

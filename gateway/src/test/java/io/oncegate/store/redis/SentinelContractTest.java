@@ -25,6 +25,6 @@ class SentinelContractTest extends StoreContract {
   @Override
   protected Backend open(EventLoopGroup loops, List<Bytes> encryptionKeys) throws StoreException {
     String url = "redis-sentinel://:data@127.0.0.1:%d/1?sentinelPassword=watch#books";
-    return Settings.of(url.formatted(SENTINEL.port())).open(loops, encryptionKeys);
+    return Settings.of(url.formatted(SENTINEL.port())).acks(0, false).open(loops, encryptionKeys);
   }
 }

@@ -83,7 +83,7 @@ class StartTest extends RedisFixture {
 
   @Test
   void fsyncIsRefusedWhereItCannotBeHonoured() {
-    RedisServer redis = own(RedisServer.start());
+    RedisServer redis = own(RedisServer.stock());
     Settings settings = Settings.of(redis.url()).acks(0, true).timeout(2_000);
 
     assertRefused(settings, "store.acks.fsync", "appendonly yes");
@@ -93,7 +93,7 @@ class StartTest extends RedisFixture {
 
   @Test
   void fsyncEverySecondWorksExactlyWhereRedisCanWaitForIt() throws StoreException {
-    RedisServer redis = own(RedisServer.start("--appendonly", "yes"));
+    RedisServer redis = own(RedisServer.stock("--appendonly", "yes"));
     Settings settings = Settings.of(redis.url()).acks(0, true);
 
     if (redis.cli("COMMAND", "INFO", "WAITAOF").isEmpty()) {

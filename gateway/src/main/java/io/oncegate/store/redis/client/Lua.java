@@ -22,6 +22,7 @@ public record Lua(Bytes source, Bytes digest, boolean writes) {
   public static final Lua LIST = readOnly("list");
   public static final Lua COUNT = readOnly("count");
   public static final Lua RIGHTS = readOnly("rights");
+  public static final Lua WRITABLE = load("#!lua\n", "writable", /* writes= */ false);
 
   private static Lua readOnly(String name) {
     return load("#!lua flags=no-writes\n", name, /* writes= */ false);

@@ -14,8 +14,17 @@ public record RedisOptions(
     Acks acks,
     boolean allowEviction,
     long timeoutMillis) {
-  /** What a claim waits for before its request is sent: replicas, and the append-only file. */
+  /**
+   * What a claim waits for before its request is sent: replicas, and the append-only file.
+   *
+   * @param replicas a number, or {@link #AUTO}
+   */
   public record Acks(int replicas, boolean fsync) {
+    public static final int AUTO = -1;
     public static final Acks NONE = new Acks(0, false);
+
+    public boolean isAuto() {
+      return replicas == AUTO;
+    }
   }
 }

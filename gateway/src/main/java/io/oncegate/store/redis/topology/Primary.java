@@ -17,14 +17,17 @@ public record Primary(
     Status status,
     String problem,
     RedisClock clock,
+    Replicas replicas,
     @Nullable ServerInfo info,
     @Nullable StatefulRedisConnection<byte[], byte[]> connection) {
 
   /** Replays and completions go on wherever a connection does; claims need READY. */
   public enum Status {
     READY,
-    /** Too few replicas are connected to acknowledge a claim. */
-    SHORT_OF_REPLICAS,
+    /** It is full, short of replicas, or otherwise unable to confirm a claim for the moment. */
+    REFUSING,
+    /** A restart would lose claims. At start this is fatal, unless it was accepted before. */
+    NOT_DURABLE,
     /** Its configuration or the gateway's must change. At start this is fatal. */
     UNFIT,
     /** Connections that still work are kept, but no new ones are made. */

@@ -26,6 +26,20 @@ public record Topology(
         && primaries.stream().allMatch(primary -> primary.status() == Primary.Status.READY);
   }
 
+  /** Whether every bucket can be read. */
+  public boolean isReachable() {
+    return problem.isEmpty() && primaries.stream().allMatch(Primary::takesConnections);
+  }
+
+  /** Refuses a store in which a restart would lose claims. */
+  public void requireDurable() throws StoreException {
+    for (Primary primary : primaries) {
+      if (primary.status() == Primary.Status.NOT_DURABLE) {
+        throw StoreException.refusal(primary.problem() + ".");
+      }
+    }
+  }
+
   /** Fails if waiting will not make the store usable. */
   public void requireFit() throws StoreException {
     if (misconfigured) {

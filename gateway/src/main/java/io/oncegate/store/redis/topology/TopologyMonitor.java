@@ -100,7 +100,7 @@ public final class TopologyMonitor implements AutoCloseable {
       ServerInfo info = primary.info();
       if (info != null && primary.status() == Primary.Status.READY) {
         requirements
-            .warnings(info)
+            .warnings(info, primary.replicas())
             .forEach(
                 warning -> sentences.add("Redis at " + primary.address() + " " + warning + "."));
       }

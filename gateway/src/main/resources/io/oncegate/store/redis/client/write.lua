@@ -1,7 +1,8 @@
 -- Compare-and-set on a batch of records.
 --
 -- KEYS: for each write, the record and its bucket's index.
--- ARGV: the call's token, then for each write:
+-- ARGV: the call's token; how many online replicas the gateway knows of, or -1 if that does not
+-- matter; then for each write:
 --   change     "o" (store an open record), "c" (a closed one), "a" (a closed one that WAIT will
 --              follow) or "d" (delete); then the six bytes of the expected revision, or nothing
 --              if the record must be absent
@@ -15,12 +16,41 @@ local ABSENT, WRITTEN, LATE = 0, 1, 2
 local call, try, sub, type = redis.call, redis.pcall, string.sub, type
 local KEYS, ARGV = KEYS, ARGV
 
+-- A replica that has joined since the gateway last looked would not be waited for.
+if ARGV[2] ~= '-1' then
+  local info = try('INFO', 'replication')
+  if type(info) == 'string' and select(2, info:gsub('state=online', '')) > tonumber(ARGV[2]) then
+    return redis.error_reply('TRYAGAIN a replica has joined')
+  end
+end
+
+-- As RecordCodec.revisionOf, so that an operator can replace any damaged value.
+local function revision(stored)
+  local bytes = sub(stored, 2, 7)
+  return (#bytes < 6 or bytes == '\0\0\0\0\0\0') and '\255\255\255\255\255\255' or bytes
+end
+
+-- Drops an id's entry, unless it is `kept`, without knowing its upstream: a deletion does not tell
+-- it, and a damaged value cannot. A claim that is given up is among the newest.
+local function unfile(index, member, kept)
+  local id, from, page = sub(member, 1, 16), 0, nil
+  repeat
+    page = call('ZRANGE', index, from, from + 15, 'REV')
+    from = from + 16
+    for i = 1, #page do
+      if sub(page[i], 1, 16) == id and page[i] ~= kept then
+        return call('ZREM', index, page[i])
+      end
+    end
+  until #page == 0
+end
+
 local clock = call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 local reply = {ARGV[1], micros}
 
 for n = 1, #KEYS / 2 do
-  local key, index, at = KEYS[2 * n - 1], KEYS[2 * n], 5 * n - 3
+  local key, index, at = KEYS[2 * n - 1], KEYS[2 * n], 5 * n - 2
   local change, value, member, time, not_after =
     ARGV[at], ARGV[at + 1], ARGV[at + 2], ARGV[at + 3], ARGV[at + 4]
   local late = not_after ~= '' and micros >= (not_after + 1) * 1000
@@ -41,7 +71,7 @@ for n = 1, #KEYS / 2 do
     local stored, kind, expected = try('GET', key), sub(change, 1, 1), sub(change, 2)
     if type(stored) == 'table' then
       result = stored
-    elseif stored and (expected == '' or sub(stored, 2, 7) ~= expected) then
+    elseif stored and (expected == '' or revision(stored) ~= expected) then
       -- It may be this very write, from a call whose WAIT failed. WAIT covers only what its own
       -- connection wrote, so the same bytes are written again.
       if kind == 'a' then
@@ -53,17 +83,8 @@ for n = 1, #KEYS / 2 do
     elseif late then
       result = LATE
     elseif kind == 'd' then
-      -- The member's upstream is not known here, but a claim that is given up is among the newest.
-      local from, page = 0, nil
-      while stored and (not page or #page > 0) do
-        page = call('ZRANGE', index, from, from + 15, 'REV')
-        from = from + 16
-        for i = 1, #page do
-          if sub(page[i], 1, #member) == member then
-            call('ZREM', index, page[i])
-            stored = false
-          end
-        end
+      if stored then
+        unfile(index, member)
       end
       call('DEL', key)
       result = WRITTEN
@@ -77,10 +98,14 @@ for n = 1, #KEYS / 2 do
       if set.err then
         result = set
       elseif kind == 'o' then
-        call('ZADD', index, time, member)
+        if call('ZADD', index, time, member) == 1 and stored then
+          unfile(index, member, member)
+        end
         result = WRITTEN
       else
-        call('ZREM', index, member)
+        if call('ZREM', index, member) == 0 and stored then
+          unfile(index, member)
+        end
         result = WRITTEN
       end
     end
