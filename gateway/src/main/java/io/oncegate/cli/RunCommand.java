@@ -13,7 +13,9 @@ import io.oncegate.store.StoreException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -44,7 +46,7 @@ final class RunCommand implements Callable<Integer> {
       paramLabel = "NAME=URL",
       description =
           "Instead of a file: a provider to serve at /NAME, with default settings. May be repeated.")
-  private Map<String, String> upstreams = new LinkedHashMap<>();
+  private List<String> upstreams = new ArrayList<>();
 
   @Option(
       names = "--listen",
@@ -109,9 +111,24 @@ final class RunCommand implements Callable<Integer> {
     if (allowLoss) {
       settings.put("store.allow_loss", "true");
     }
+    Map<String, String> urls = urlsByName(command);
     return path != null
         ? () -> Backends.configLoader().with(settings).load(path, environment)
-        : () -> Backends.configLoader().forUpstreams(upstreams, settings, environment);
+        : () -> Backends.configLoader().forUpstreams(urls, settings, environment);
+  }
+
+  /** Not left to picocli, whose error would repeat the URL. */
+  private Map<String, String> urlsByName(CommandLine command) {
+    Map<String, String> urls = new LinkedHashMap<>();
+    for (String upstream : upstreams) {
+      String[] parts = upstream.split("=", 2);
+      if (parts.length < 2 || parts[0].contains("/")) {
+        throw new ParameterException(
+            command, "--upstream takes NAME=URL, as in bank=https://api.bank.example.");
+      }
+      urls.put(parts[0], parts[1]);
+    }
+    return urls;
   }
 
   private static void putIfSet(Map<String, String> settings, String name, @Nullable String value) {
@@ -144,7 +161,7 @@ final class RunCommand implements Callable<Integer> {
           .append(upstream.name())
           .append(own)
           .append(" -> ")
-          .append(upstream.url());
+          .append(config.log().show(upstream.url()));
     }
     text.append("\n  console: ").append(wayIn(gateway));
     err.println(text.append("\n  records: ").append(gateway.store()));

@@ -1,7 +1,9 @@
 package io.oncegate.config;
 
+import io.oncegate.content.PathMask;
 import io.oncegate.store.StoreSettings;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -80,6 +82,17 @@ public record Config(
     }
   }
 
-  /** Whether logs are JSON lines rather than text, and whether there is an access log. */
-  public record Log(boolean json, boolean access) {}
+  /**
+   * What is logged, and how.
+   *
+   * @param json whether logs are JSON lines rather than text
+   * @param access whether there is an access log
+   * @param paths whether paths are shown whole, although they may hold a secret
+   */
+  public record Log(boolean json, boolean access, boolean paths) {
+    /** An upstream's URL, as far as it may be shown. */
+    public String show(URI url) {
+      return paths ? url.toString() : PathMask.origin(url);
+    }
+  }
 }

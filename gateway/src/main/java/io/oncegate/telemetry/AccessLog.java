@@ -1,5 +1,7 @@
 package io.oncegate.telemetry;
 
+import io.oncegate.config.Config;
+import io.oncegate.content.PathMask;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.spi.TelemetryListener;
 import io.prometheus.client.Counter;
@@ -51,11 +53,11 @@ final class AccessLog implements AutoCloseable {
     return log;
   }
 
-  void add(TelemetryListener.Served request, boolean json) {
+  void add(TelemetryListener.Served request, Config.Log settings) {
     LoopBuffer loop = own.get();
     synchronized (loop) {
       if ((long) loop.buffer.size() * loops.size() < MAX_BUFFERED_BYTES) {
-        format(request, json, loop.buffer);
+        format(request, settings, loop.buffer);
       } else {
         dropped.inc();
       }
@@ -106,11 +108,12 @@ final class AccessLog implements AutoCloseable {
     }
   }
 
-  private static void format(TelemetryListener.Served request, boolean json, LogBuffer line) {
-    line.begin(json, System.currentTimeMillis(), "access");
+  private static void format(
+      TelemetryListener.Served request, Config.Log settings, LogBuffer line) {
+    line.begin(settings.json(), System.currentTimeMillis(), "access");
     line.text("upstream", request.upstream());
     line.text("method", request.method());
-    line.text("path", request.path());
+    line.text("path", settings.paths() ? request.path() : maskedPath(request));
     line.number("status", request.status());
     line.text("outcome", request.outcome());
     line.number("duration_us", TimeUnit.NANOSECONDS.toMicros(request.nanos()));
@@ -123,5 +126,31 @@ final class AccessLog implements AutoCloseable {
       line.text("trace_id", request.traceId());
     }
     line.end();
+  }
+
+  /** Keeps the upstream's name where that is the path's prefix, which no pattern includes. */
+  private static String maskedPath(TelemetryListener.Served request) {
+    String path = request.path();
+    String upstream = request.upstream();
+    int end = 1 + upstream.length();
+    boolean prefixed =
+        !upstream.isEmpty()
+            && path.startsWith(upstream, 1)
+            && (path.length() == end || path.charAt(end) == '/')
+            && segments(path) > segments(request.route());
+    return prefixed
+        ? path.substring(0, end) + PathMask.of(request.route(), path.substring(end))
+        : PathMask.of(request.route(), path);
+  }
+
+  /** Without a final {@code **}, which may stand for none. */
+  private static int segments(String pathOrMatch) {
+    int count = 0;
+    for (int i = 1; i < pathOrMatch.length(); i++) {
+      if (pathOrMatch.charAt(i - 1) == '/' && pathOrMatch.charAt(i) != '/') {
+        count++;
+      }
+    }
+    return pathOrMatch.endsWith("/**") ? count - 1 : count;
   }
 }

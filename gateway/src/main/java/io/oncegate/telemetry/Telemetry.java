@@ -119,7 +119,7 @@ public final class Telemetry implements AutoCloseable {
   private void logAccess(TelemetryListener.Served request) {
     Config.Log wanted = log;
     if (wanted.access()) {
-      accessLog.add(request, wanted.json());
+      accessLog.add(request, wanted);
     }
   }
 

@@ -2,10 +2,12 @@ package io.oncegate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.testing.Cli;
 import io.oncegate.testing.Script;
 import io.oncegate.testing.TestGateway;
 import java.util.List;
 import java.util.Map;
+import org.assertj.core.util.Files;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
@@ -67,6 +69,57 @@ class ConsoleOverviewIT extends ConsoleFixture {
 
     browser.click("#sign-out");
     browser.see("dialog", "Sign in");
+  }
+
+  @Test
+  void theLinkSignsInAndLeavesTheAddressBar() {
+    gateway = TestGateway.start("upstreams: {bank: {url: \"" + provider.url() + "\"}}");
+    String link =
+        Cli.inEnvironment(
+                Map.of("STATE_DIRECTORY", gateway.stateFolder().toString()),
+                "console",
+                "--admin",
+                gateway.adminUrl())
+            .out()
+            .strip();
+
+    browser.open(link);
+    browser.see("tbody", "bank");
+    assertThat(browser.address()).isEqualTo(gateway.adminUrl() + "/");
+
+    browser.click("#sign-out");
+    browser.see("dialog", "Sign in", "oncegate console");
+    browser.go(link);
+    browser.see("tbody", "bank");
+    browser.seeCount("dialog", 0);
+    assertThat(browser.address()).isEqualTo(gateway.adminUrl() + "/");
+  }
+
+  @Test
+  void aLossIsShownAndAcceptedOnlyAfterItsMeaningIs() {
+    open("");
+    gateway.post("/mail/messages", "notice-1", "{}");
+    browser.see("#health", "Store ready");
+    assertThat(browser.count("#loss[hidden]")).isOne();
+
+    Files.delete(gateway.stateFolder().resolveSibling("data").toFile());
+    browser.see("#loss", "lost records", "No new request is sent");
+    browser.see("#health", "Records lost");
+    browser.inspect("loss");
+    browser.click("#accept-loss");
+    browser.see("dialog", "may act twice");
+    browser.inspect("accept-loss");
+    browser.click("dialog .actions button");
+    assertThat(gateway.post("/mail/messages", "notice-2", "[]").status()).isEqualTo(503);
+    assertThat(provider.calls()).hasSize(1);
+
+    browser.click("#accept-loss");
+    browser.fill("[name=reason]", "Retries are stopped");
+    browser.click("dialog .primary");
+    browser.seeCount("#loss[hidden]", 1);
+    browser.see("#health", "Store ready");
+    assertThat(gateway.post("/mail/messages", "notice-2", "[]").status()).isEqualTo(201);
+    assertThat(provider.calls()).hasSize(2);
   }
 
   @Test

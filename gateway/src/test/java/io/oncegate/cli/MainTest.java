@@ -7,7 +7,9 @@ import io.oncegate.testing.Manual;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +44,60 @@ class MainTest {
       """)
   void aMistakeIsExplained(String words, String explanation) {
     Cli.oncegate((Object[]) words.split(" ", -1)).assertExit(2, explanation);
+  }
+
+  @Test
+  void thePathOfAUrlIsPrintedOnlyOnRequest() throws IOException {
+    Path file = folder.resolve("oncegate.yaml");
+    String url = "http://127.0.0.1:1/bot1:s3cret";
+    String yaml = "upstreams: {chat: {url: \"" + url + "\"}}\n";
+
+    assertThat(Cli.oncegate("check", "-c", Files.writeString(file, yaml)).assertExit(0).out())
+        .contains("chat -> http://127.0.0.1:1")
+        .doesNotContain("s3cret");
+    assertThat(
+            Cli.oncegate("check", "-c", Files.writeString(file, yaml + "log: {paths: true}")).out())
+        .contains(url);
+    for (String wrong :
+        List.of(url, url + "?a=b", "chat=" + url + "?a", "chat=" + url + " a", "chat=x" + url)) {
+      assertThat(Cli.oncegate("run", "--upstream", wrong).assertExit(2).err())
+          .doesNotContain("s3cret");
+    }
+    for (String wrong :
+        List.of(
+            "chat: " + url,
+            "chat: {url:" + url + "}",
+            "chat: {url: \"" + url,
+            "chat: {uri: " + url + "}",
+            "chat: {url: [" + url + "]}")) {
+      Files.writeString(file, "upstreams:\n  " + wrong);
+      assertThat(Cli.oncegate("check", "-c", file).assertExit(2).err()).doesNotContain("s3cret");
+    }
+  }
+
+  @Test
+  void aStoreThatIsRefusedEndsTheStartWith2() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("oncegate.yaml"),
+            """
+            listen: 0
+            admin: {listen: 0}
+            store: {path: data, id: another-store}
+            upstreams: {bank: {url: "http://127.0.0.1:1"}}
+            """);
+
+    Cli.oncegate("run", "-c", file).assertExit(2, "another-store");
+  }
+
+  @Test
+  void allowLossHidesNoMistakeInTheFile() throws IOException {
+    Path file = folder.resolve("oncegate.yaml");
+    for (String store : List.of("redis://127.0.0.1:1", "{prefix: other}")) {
+      Files.writeString(file, "upstreams: {bank: {url: \"http://127.0.0.1:1\"}}\nstore: " + store);
+
+      Cli.oncegate("run", "--allow-loss", "-c", file).assertExit(2, "oncegate.yaml:2: store");
+    }
   }
 
   @Test

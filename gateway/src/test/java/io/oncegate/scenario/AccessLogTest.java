@@ -1,8 +1,10 @@
 package io.oncegate.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.oncegate.testing.GatewayProcess;
+import io.oncegate.testing.Script;
 import org.junit.jupiter.api.Test;
 
 /** What a whole gateway writes about the requests that it serves. */
@@ -39,5 +41,50 @@ class AccessLogTest extends Scenario {
     assertThat(provider.calls())
         .hasSize(3)
         .allMatch(call -> call.target().endsWith("?api_key=secret"));
+  }
+
+  @Test
+  void noSecretFromAPathIsShownUnlessTheFileAsksForIt() {
+    String yaml =
+        """
+        upstreams:
+          chat2:
+            url: %s/base-s3cret
+            hosts: [chat.example]
+            routes: [{match: "POST /hooks/{token}"}, {match: "POST /chat2/**"}]
+        """
+            .formatted(provider.url());
+    GatewayProcess gateway = process(yaml + "log: {access: true}");
+
+    provider.next(Script.drop());
+    String lost = gateway.post("/chat2/bot1:s3cret/sendMessage", key, BILL).text();
+    gateway.post("/chat2/hooks/sesame", key + "2", "{}");
+    gateway.post("/chat2", key + "3", "[]", "Host: chat.example");
+    gateway.call("GET", "/bot1:s3cret/getMe", "");
+    String refused = gateway.call("GET", "/chat2/bot1:s3cret/../up", "").text();
+    gateway.call("GET", "/chat2/bot1:s3cret with a space", "");
+    await().until(() -> gateway.output().split("status=400", -1).length == 3);
+
+    assertThat(gateway.output())
+        .contains(
+            "-> " + provider.url() + "\n",
+            "path=/chat2/*/sendMessage status=504",
+            "path=/chat2/hooks/{token} status=201",
+            "path=/chat2/** status=201",
+            "path=/*/getMe status=404");
+    assertThat(
+            gateway.output()
+                + lost
+                + refused
+                + gateway.awaitState("chat2", key, "unknown")
+                + gateway.adminGet("/api/stats").text()
+                + gateway.adminGet("/metrics").text())
+        .doesNotContain("s3cret", "sesame");
+    assertThat(provider.calls().get(0).target()).isEqualTo("/base-s3cret/bot1:s3cret/sendMessage");
+
+    gateway.reload(yaml + "log: {access: true, paths: true}");
+    await().until(() -> gateway.output().contains("Reloaded"));
+    gateway.post("/chat2/hooks/sesame", key + "2", "{}");
+    await().until(() -> gateway.output().contains("path=/chat2/hooks/sesame "));
   }
 }

@@ -76,6 +76,15 @@ public final class Browser implements AutoCloseable {
     driver.get(url);
   }
 
+  /** As pasting into the address bar does: if only the fragment differs, the page stays. */
+  public void go(String url) {
+    driver.get(url);
+  }
+
+  public String address() {
+    return driver.getCurrentUrl();
+  }
+
   /** Waits until the element can be seen and is enabled. */
   public void click(String selector) {
     eventually(

@@ -22,7 +22,7 @@ record UpstreamReport(Config config, Upstream upstream) {
     if (webhook != null) {
       opening.addAll(new WebhookReport(webhook).sentences());
     }
-    printer.section(upstream.name() + " -> " + upstream.url(), opening);
+    printer.section(upstream.name() + " -> " + config.log().show(upstream.url()), opening);
     Route fallback = upstream.fallback();
     boolean protects = fallback.mode() != Route.Mode.OFF && !fallback.methods().isEmpty();
     Map<String, String> common = protects ? new RouteReport(fallback).rows() : Map.of();

@@ -81,7 +81,11 @@ public final class ConfigLoader {
     ConfigNode root = new ConfigNode(COMMAND_LINE, "", new ConfigNode.Blank());
     for (Map.Entry<String, String> upstream : nameToUrl.entrySet()) {
       root =
-          nest("", List.of("upstreams", upstream.getKey(), "url"), upstream.getValue(), environment)
+          nest(
+                  root,
+                  List.of("upstreams", upstream.getKey(), "url"),
+                  upstream.getValue(),
+                  environment)
               .over(root);
     }
     return new ConfigReader(Path.of(""), stores).read(overlay(root, overrides, environment));
@@ -93,7 +97,7 @@ public final class ConfigLoader {
     ConfigNode root = base;
     for (Map.Entry<String, String> override : overrides.entrySet()) {
       root =
-          nest("", List.of(override.getKey().split("\\.")), override.getValue(), environment)
+          nest(root, List.of(override.getKey().split("\\.")), override.getValue(), environment)
               .over(root);
     }
     return root;
@@ -110,18 +114,16 @@ public final class ConfigLoader {
     return new ConfigReader(baseDir, stores).read(overlay(file, options, environment));
   }
 
+  /** The sections that lead to the value keep the place of {@code under}, for its errors. */
   private static ConfigNode nest(
-      String name, List<String> keys, String value, Environment environment)
+      ConfigNode under, List<String> keys, String value, Environment environment)
       throws ConfigException {
     if (keys.isEmpty()) {
-      return environment.scalar(COMMAND_LINE, name, value, false);
+      return environment.scalar(COMMAND_LINE, under.name(), value, false);
     }
     ConfigNode child =
-        nest(
-            ConfigNode.childName(name, keys.get(0)),
-            keys.subList(1, keys.size()),
-            value,
-            environment);
-    return new ConfigNode(COMMAND_LINE, name, new ConfigNode.Entries(Map.of(keys.get(0), child)));
+        nest(under.get(keys.get(0)), keys.subList(1, keys.size()), value, environment);
+    return new ConfigNode(
+        under.place(), under.name(), new ConfigNode.Entries(Map.of(keys.get(0), child)));
   }
 }

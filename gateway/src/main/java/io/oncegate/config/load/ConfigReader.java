@@ -90,6 +90,13 @@ final class ConfigReader {
   private static final Setting<Boolean> ACCESS_LOG =
       LOG.add("access", SWITCH, true, "Whether requests are logged.");
 
+  private static final Setting<Boolean> LOG_PATHS =
+      LOG.add(
+          "paths",
+          SWITCH,
+          false,
+          "Shows paths and each url whole, with any secret that they hold.");
+
   private static final String STORE = "store";
 
   private static final Setting<ConfigNode> DEFAULTS =
@@ -149,7 +156,8 @@ final class ConfigReader {
             REQUEST_TIMEOUT.read(root),
             IDLE_TIMEOUT.read(root)),
         admin,
-        new Config.Log(LOG_FORMAT.read(root) == LogFormat.JSON, ACCESS_LOG.read(root)),
+        new Config.Log(
+            LOG_FORMAT.read(root) == LogFormat.JSON, ACCESS_LOG.read(root), LOG_PATHS.read(root)),
         store,
         List.copyOf(upstreams),
         warnings.toList());

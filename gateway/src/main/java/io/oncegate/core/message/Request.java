@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Request(
     String method, String path, @Nullable String query, Headers headers, Bytes body) {
-  /** Leaves out the query, which may hold a credential. */
+  /** Leaves out the path and the query, which may hold a credential. */
   @Override
   public String toString() {
-    return method + " " + path;
+    return method + " request";
   }
 }
