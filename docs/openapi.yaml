@@ -26,7 +26,7 @@ paths:
       summary: The gateway should get traffic
       description: >-
         503 until a key could be claimed once, while the store cannot be reached, and during a
-        shutdown. It stays 200 while only new keys are refused, and is 200 during a loss.
+        shutdown. It stays 200 while only new keys are refused.
       security: []
       responses:
         "200": {$ref: "#/components/responses/Text"}

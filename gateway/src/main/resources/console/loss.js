@@ -30,7 +30,9 @@ function openAccept(loss) {
       // The form may have been open since before another operator accepted this one.
       const now = (await get("store")).loss;
       if (now && now !== loss) {
-        throw new Error("The store now reports another loss. Close this form, and review that one.");
+        throw new Error(
+          "The store now reports another loss. Close this form, and review that one.",
+        );
       }
       if (now) {
         await post("store/accept", { reason });

@@ -30,16 +30,16 @@ final class StatusEndpoints {
     return serves(parts.backend().status())
             || parts.config().get().routes().noneMatch(route -> route.mode() == Route.Mode.ENFORCE)
         ? text("text/plain", "ready\n")
-        : AdminProblem.STORE_UNAVAILABLE.response("The record store cannot be used.");
+        : AdminProblem.STORE_UNAVAILABLE.response(
+            "The record store cannot be used. `oncegate store status` and the log say why.");
   }
 
   /**
    * Replays and reads go on while only new keys are refused. An instance that starts during a loss
-   * counts as well: the loss stops every instance alike, so waiting would keep no better one in
-   * service, and would hide the console through which the loss is accepted.
+   * stays unready: it may be on the wrong store, and a rollout must not replace sound ones with it.
    */
   private static boolean serves(StoreStatus store) {
-    return store.canClaim() || (store.reachable() && (store.couldClaim() || store.loss() != null));
+    return store.canClaim() || (store.couldClaim() && store.reachable());
   }
 
   /** May wait briefly for the store. */

@@ -27,10 +27,10 @@ class StoreEndpointsTest extends RigTest {
   }
 
   @Test
-  void aGatewayThatStartsOnALostStoreCanBeReachedToAcceptIt() {
+  void aGatewayThatStartsOnALostStoreIsUnreadyButLetsItsOperatorAccept() {
     rig.backend.neverClaimed = true;
     rig.backend.loss = LOSS;
-    assertThat(rig.get("/readyz").status()).isEqualTo(200);
+    assertProblem(rig.get("/readyz"), 503, "store_unavailable", "oncegate store status");
     assertThat(rig.metric("oncegate_store_up")).isZero();
     assertThat(rig.metric("oncegate_store_lost")).isOne();
     assertThat(rig.get("/api/store").json()).isEqualTo(rig.get("/api/stats").json().get("store"));
@@ -40,6 +40,7 @@ class StoreEndpointsTest extends RigTest {
     assertThat(store("accept", "--actor", "ann", "--reason", "stopped").assertExit(0).out())
         .contains("is accepted");
 
+    assertThat(rig.get("/readyz").status()).isEqualTo(200);
     assertThat(rig.metric("oncegate_store_up")).isOne();
     assertThat(rig.metric("oncegate_store_lost")).isZero();
     assertThat(auditLog())

@@ -2,6 +2,7 @@ package io.oncegate.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.admin.AdminRig;
 import io.oncegate.testing.Cli;
 import io.oncegate.testing.Manual;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,7 +78,9 @@ class MainTest {
   }
 
   @Test
-  void aStoreThatIsRefusedEndsTheStartWith2() throws IOException {
+  @Timeout(60) // A gateway that starts would serve for ever.
+  void aStoreThatIsRefusedEndsTheStartWith2() throws Exception {
+    new AdminRig(folder, "").close();
     Path file =
         Files.writeString(
             folder.resolve("oncegate.yaml"),

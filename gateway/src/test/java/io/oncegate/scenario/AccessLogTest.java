@@ -60,7 +60,7 @@ class AccessLogTest extends Scenario {
     String lost = gateway.post("/chat2/bot1:s3cret/sendMessage", key, BILL).text();
     gateway.post("/chat2/hooks/sesame", key + "2", "{}");
     gateway.post("/chat2", key + "3", "[]", "Host: chat.example");
-    gateway.call("GET", "/bot1:s3cret/getMe", "");
+    gateway.call("GET", "/bot1:s3cret/getUpdates", "");
     String refused = gateway.call("GET", "/chat2/bot1:s3cret/../up", "").text();
     gateway.call("GET", "/chat2/bot1:s3cret with a space", "");
     await().until(() -> gateway.output().split("status=400", -1).length == 3);
@@ -71,7 +71,7 @@ class AccessLogTest extends Scenario {
             "path=/chat2/*/sendMessage status=504",
             "path=/chat2/hooks/{token} status=201",
             "path=/chat2/** status=201",
-            "path=/*/getMe status=404");
+            "path=/*/getUpdates status=404");
     assertThat(
             gateway.output()
                 + lost
