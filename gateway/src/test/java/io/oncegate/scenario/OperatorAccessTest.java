@@ -6,9 +6,11 @@ import static org.awaitility.Awaitility.await;
 import io.oncegate.testing.Cli;
 import io.oncegate.testing.GatewayProcess;
 import io.oncegate.testing.Ports;
+import io.oncegate.testing.RedisServer;
 import java.util.Map;
 import org.assertj.core.util.Files;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** The real command, as its operator meets it. */
 class OperatorAccessTest extends Scenario {
@@ -52,6 +54,25 @@ class OperatorAccessTest extends Scenario {
       assertThat(oncegate(gateway, "store", "accept").assertExit(0).out()).contains("is accepted");
       assertThat(gateway.metric("oncegate_store_lost")).isZero();
     }
+  }
+
+  @Test
+  @Timeout(60) // A gateway that starts would serve for ever.
+  void aStockRedisIsRefusedWithTheFlagThatStartsATrial() {
+    RedisServer redis = own(RedisServer.stock());
+    String upstream = "bank=" + provider.url();
+
+    Cli.oncegate(
+            "run",
+            "--upstream",
+            upstream,
+            "--redis",
+            redis.url(),
+            "--listen",
+            0,
+            "--admin-listen",
+            0)
+        .assertExit(2, "--allow-loss");
   }
 
   private static Cli oncegate(GatewayProcess gateway, Object... words) {
