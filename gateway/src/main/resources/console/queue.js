@@ -7,6 +7,7 @@ import {
   empty,
   field,
   heading,
+  keyOf,
   literal,
   notice,
   options,
@@ -26,7 +27,7 @@ const COLUMNS = [
   {
     title: "Key",
     cell: (record) => [
-      el("a", { href: `#/records/${record.id}` }, literal(record.key)),
+      el("a", { href: `#/records/${record.id}` }, keyOf(record)),
       record.scope.length > 0 && el("small.scope", {}, literal(record.scope.join(" / "))),
     ],
   },
@@ -37,7 +38,10 @@ const COLUMNS = [
     cell: (record) =>
       record.kept_status ?? record.response?.status ?? el("span.muted", {}, "Nothing"),
   },
-  { title: "First claimed", cell: (record) => moment(record.first_claimed_at) },
+  {
+    title: "First claimed",
+    cell: (record) => record.first_claimed_at && moment(record.first_claimed_at),
+  },
   { title: "Age", numeric: true, cell: (record) => duration(record.age_seconds) },
 ];
 
@@ -104,7 +108,12 @@ async function advance({ records, unreadable, unfinished }) {
 }
 
 const unreadableNotice = ({ id, upstream, detail }) =>
-  notice("bad", `The record ${id} of ${upstream} cannot be read: `, literal(detail));
+  notice(
+    "bad",
+    el("a", { href: `#/records/${id}` }, upstream ? `A record of ${upstream}` : "A record"),
+    " cannot be read: ",
+    literal(detail),
+  );
 
 export function showQueue(parameters, signal) {
   const filter = Object.fromEntries(parameters);
@@ -127,7 +136,9 @@ export function showQueue(parameters, signal) {
         fill(problems, found.unreadable.map(unreadableNotice));
         fill(
           list,
-          found.records.length > 0 ? table(COLUMNS, found.records) : more.hidden && nothing(filter),
+          found.records.length > 0
+            ? table(COLUMNS, found.records)
+            : more.hidden && found.unreadable.length === 0 && nothing(filter),
         );
         fill(shown, found.records.length > 0 && `${plural(found.records.length, "record")} shown`);
       } catch (error) {

@@ -4,7 +4,7 @@ import { el, fill } from "./dom.js";
 import { moment } from "./format.js";
 import { openRelease, openResolve } from "./settle.js";
 import { timeline } from "./timeline.js";
-import { card, literal, notice, stateBadge } from "./widgets.js";
+import { card, keyOf, literal, notice, stateBadge } from "./widgets.js";
 
 const REFRESH_MS = 2000;
 
@@ -13,15 +13,16 @@ const MEANINGS = {
   in_flight: "A request is with the provider now.",
   completed: "Every retry gets the answer below.",
   released: "The provider did nothing. The next retry is sent.",
+  unreadable: "Every retry gets 503, and nothing is sent.",
 };
 
 function facts(record) {
   const rows = [
     ["Upstream", record.upstream],
-    ["Scope", record.scope.length > 0 && literal(record.scope.join(" / "))],
+    ["Scope", record.scope?.length > 0 && literal(record.scope.join(" / "))],
     ["Provider key", record.provider_key && literal(record.provider_key)],
     ["Corrections", record.generation > 0 && record.generation],
-    ["First claimed", moment(record.first_claimed_at)],
+    ["First claimed", record.first_claimed_at && moment(record.first_claimed_at)],
     ["Unknown since", record.unknown_since && moment(record.unknown_since)],
     ["Release from", record.release_after && moment(record.release_after)],
     ["Expires", record.expires_at && moment(record.expires_at)],
@@ -86,13 +87,15 @@ export function showRecord(id, back, signal) {
 
   function draw(next) {
     record = next;
-    decision.hidden = record.state !== "unknown";
+    decision.hidden = record.state !== "unknown" && !record.damaged;
     fill(problem);
-    fill(title, literal(record.key));
+    fill(title, keyOf(record));
     fill(summary, stateBadge(record.state), MEANINGS[record.state]);
     fill(
       details,
-      card("Timeline", null, timeline(record.history)),
+      record.history
+        ? card("Timeline", null, timeline(record.history))
+        : card("Why", null, el("p.card-note", {}, literal(record.detail))),
       el("div.stack", {}, card("Details", null, facts(record)), record.response && answer(record)),
     );
   }

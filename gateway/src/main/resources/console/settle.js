@@ -2,7 +2,7 @@
 import { post } from "./api.js";
 import { el, fill } from "./dom.js";
 import { moment } from "./format.js";
-import { field, literal, notice, openDialog } from "./widgets.js";
+import { field, keyOf, notice, openDialog } from "./widgets.js";
 
 const ACTOR_KEY = "oncegate-actor";
 const BODILESS_STATUSES = [204, 205, 304];
@@ -109,7 +109,7 @@ export function openResolve(record, onSettled, signal) {
       "p.muted",
       {},
       "Every retry of ",
-      literal(record.key),
+      keyOf(record),
       " will get this answer. It cannot be changed afterwards.",
     ),
     el(
@@ -156,7 +156,7 @@ export function openRelease(record, onSettled, signal) {
       "p.muted",
       {},
       "The next retry of ",
-      literal(record.key),
+      keyOf(record),
       " will be sent. If the provider did act, it will act twice.",
     ),
     early &&

@@ -6,6 +6,7 @@ const STATES = {
   in_flight: ["info", "In flight"],
   completed: ["good", "Completed"],
   released: ["plain", "Released"],
+  unreadable: ["bad", "Unreadable"],
 };
 
 export const badge = (tone, text) => el(`span.badge.${tone}`, {}, text);
@@ -14,6 +15,9 @@ export const stateBadge = (state) => badge(...STATES[state]);
 
 /** Text that a caller or a provider chose. */
 export const literal = (text) => el("bdi.literal", {}, text);
+
+/** A damaged record has lost its key, and so has the one that an operator put in its place. */
+export const keyOf = (record) => literal(record.key || `record ${record.id}`);
 
 export const notice = (tone, ...content) => el(`div.notice.${tone}`, {}, content);
 

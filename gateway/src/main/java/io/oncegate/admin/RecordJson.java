@@ -5,6 +5,7 @@ import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.State;
 import io.oncegate.operator.RecordSnapshot;
@@ -22,12 +23,15 @@ final class RecordJson {
     KeyRecord record = seen.record();
     State state = seen.state();
     Response kept = seen.state().lastResponse();
+    long firstClaimAt = record.generation().firstClaimAt();
     return names(seen)
         .put("state", state.kind().label())
         .put("revision", record.revision())
         .put("generation", record.generation().number())
         .put("provider_key", record.generation().providerKey())
-        .put("first_claimed_at", Json.time(record.generation().firstClaimAt()))
+        .put(
+            "first_claimed_at",
+            firstClaimAt == OperatorDecider.LOST_TIME ? null : Json.time(firstClaimAt))
         .put("unknown_since", state instanceof State.Unknown ? Json.time(seen.since()) : null)
         .put("age_seconds", TimeUnit.MILLISECONDS.toSeconds(seen.ageMillis()))
         .put(
@@ -61,21 +65,36 @@ final class RecordJson {
     return json;
   }
 
+  /** Only a damaged record has a revision, since no other can be settled. */
+  static ObjectNode unreadable(RecordSnapshot.Unreadable unreadable) {
+    OperatorDecider.Damage damage = unreadable.damage();
+    ObjectNode json =
+        names(unreadable)
+            .put("state", "unreadable")
+            .put("detail", unreadable.cause())
+            .put("damaged", damage != null);
+    return damage == null
+        ? json
+        : json.put("revision", damage.revision())
+            .put("release_after", Json.time(damage.releaseAfter()));
+  }
+
   /** What is needed to find a record again, or to put its job back in a queue. */
   static ObjectNode names(RecordSnapshot snapshot) {
     if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
-      return Json.object()
-          .put("id", unreadable.id().toString())
-          .put("upstream", unreadable.upstream());
+      return names(unreadable.id(), unreadable.upstream());
+    }
+    if (snapshot instanceof RecordSnapshot.Unanswered unanswered) {
+      return names(unanswered.id(), unanswered.upstream());
     }
     RecordKey recordKey = ((Loaded) snapshot).record().recordKey();
-    ObjectNode json =
-        Json.object()
-            .put("id", recordKey.id().toString())
-            .put("upstream", recordKey.upstream())
-            .put("key", recordKey.key());
+    ObjectNode json = names(recordKey.id(), recordKey.upstream()).put("key", recordKey.key());
     recordKey.scope().forEach(json.putArray("scope")::add);
     return json;
+  }
+
+  private static ObjectNode names(RecordId id, String upstream) {
+    return Json.object().put("id", id.toString()).put("upstream", upstream);
   }
 
   private static ObjectNode response(Response response) {

@@ -12,6 +12,7 @@ import io.oncegate.operator.RecordSnapshot;
 import io.oncegate.operator.RecordSnapshot.Loaded;
 import io.oncegate.store.OpenIndex;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,11 +34,15 @@ final class RecordQueries {
   RecordQueries(OperatorService operators, Supplier<Config> config) {
     this.operators = operators;
     this.config = config;
+    operators.follow(() -> config.get().upstreams());
   }
 
   Response show(Input call) {
+    RecordSnapshot found = operators.show(id(call)).orElseThrow(RecordQueries::noSuchRecord);
     return Json.ok(
-        RecordJson.full(operators.show(id(call)).orElseThrow(RecordQueries::noSuchRecord)));
+        found instanceof RecordSnapshot.Unreadable unreadable
+            ? RecordJson.unreadable(unreadable)
+            : RecordJson.full((Loaded) found));
   }
 
   Response list(Input call) {
@@ -69,9 +74,9 @@ final class RecordQueries {
     String key = fields.text("key").orElseThrow();
     List<String> scope = call.query().getOrDefault("scope", List.of());
     Page page = new Page(RecordJson::full);
-    RecordId exact = RecordIds.of(upstream, scope, key);
+    Optional<RecordSnapshot> exact = operators.show(RecordIds.of(upstream, scope, key));
     if (!fields.has("cursor")) {
-      operators.show(exact).ifPresent(page::add);
+      exact.ifPresent(found -> page.addFound(found, key));
     }
     if (!scope.isEmpty()
         || config.get().upstreams().stream()
@@ -85,7 +90,7 @@ final class RecordQueries {
             cursor(fields),
             KEY_PAGE_RECORDS,
             snapshot -> {
-              if (!(snapshot instanceof Loaded seen && seen.record().id().equals(exact))) {
+              if (exact.filter(found -> found.id().equals(snapshot.id())).isEmpty()) {
                 page.add(snapshot);
               }
             }));
@@ -123,8 +128,19 @@ final class RecordQueries {
       if (snapshot instanceof Loaded seen) {
         records.add(view.apply(seen));
       } else if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
+        json.withArrayProperty("unreadable").add(RecordJson.unreadable(unreadable));
+      } else if (snapshot instanceof RecordSnapshot.Unanswered unanswered) {
         json.withArrayProperty("unreadable")
-            .add(RecordJson.names(unreadable).put("detail", unreadable.cause()));
+            .add(RecordJson.names(unanswered).put("detail", unanswered.cause()));
+      }
+    }
+
+    /** The key tells an unreadable record that is this key's from those that only may be. */
+    void addFound(RecordSnapshot snapshot, String key) {
+      if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
+        json.withArrayProperty("unreadable").add(RecordJson.unreadable(unreadable).put("key", key));
+      } else {
+        add(snapshot);
       }
     }
 

@@ -15,9 +15,12 @@ import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One loop's store, for a thread that may wait. The store's own timeout bounds each wait. */
 final class BlockingStore {
+  static final int INDEX_PAGE_ENTRIES = 500;
+
   private static final RecordId NO_RECORD = new RecordId(0, 0);
 
   private final Store store;
@@ -32,18 +35,19 @@ final class BlockingStore {
 
   /** Asks the store, because an idle gateway has no recent reply to estimate its time from. */
   long now() {
-    return read(NO_RECORD).now();
+    StoreReply reply = read(NO_RECORD);
+    return reply instanceof StoreReply.Unreadable unreadable
+        ? unreadable.now()
+        : ((StoreReply.Found) reply).now();
   }
 
-  StoreReply.Found read(RecordId id) {
+  /** Either found or unreadable. */
+  StoreReply read(RecordId id) {
     StoreReply reply = readAll(List.of(id)).get(0);
     if (reply instanceof StoreReply.Failed failed) {
       throw new StoreUnavailableException(failed.cause());
     }
-    if (reply instanceof StoreReply.Unreadable unreadable) {
-      throw new StoreUnavailableException(unreadable.cause());
-    }
-    return (StoreReply.Found) reply;
+    return reply;
   }
 
   List<StoreReply> readAll(List<RecordId> ids) {
@@ -60,6 +64,24 @@ final class BlockingStore {
     } catch (CompletionException e) {
       throw new StoreUnavailableException(
           String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+    }
+  }
+
+  /** Walks the whole index, which is not ordered by id. Null if the record is not in it. */
+  OpenIndex.@Nullable OpenEntry findOpen(RecordId id) {
+    OpenIndex.OpenEntry after = null;
+    while (true) {
+      List<OpenIndex.OpenEntry> page =
+          listOpen(new OpenIndex.OpenQuery(null, after, Long.MAX_VALUE, INDEX_PAGE_ENTRIES));
+      for (OpenIndex.OpenEntry entry : page) {
+        if (entry.id().equals(id)) {
+          return entry;
+        }
+        after = entry;
+      }
+      if (page.size() < INDEX_PAGE_ENTRIES) {
+        return null;
+      }
     }
   }
 

@@ -15,17 +15,21 @@ final class OpenScan {
   /** Each record may keep a whole response, so few are held at once. */
   static final int MAX_BATCH = 50;
 
-  private static final int INDEX_PAGE_ENTRIES = 500;
-
   private final BlockingStore store;
+  private final DamagedRecords damaged;
   private final RecordFilter filter;
   private final long until;
   private final Deque<OpenIndex.OpenEntry> ahead = new ArrayDeque<>();
   private OpenIndex.@Nullable OpenEntry position;
   private boolean indexEnded;
 
-  OpenScan(BlockingStore store, RecordFilter filter, OpenIndex.@Nullable OpenEntry after) {
+  OpenScan(
+      BlockingStore store,
+      DamagedRecords damaged,
+      RecordFilter filter,
+      OpenIndex.@Nullable OpenEntry after) {
     this.store = store;
+    this.damaged = damaged;
     this.filter = filter;
     // Fixed now, so that a key which is released and held again is not met a second time.
     long now = store.now();
@@ -37,8 +41,9 @@ final class OpenScan {
     if (ahead.isEmpty() && !indexEnded) {
       ahead.addAll(
           store.listOpen(
-              new OpenIndex.OpenQuery(filter.upstream(), position, until, INDEX_PAGE_ENTRIES)));
-      indexEnded = ahead.size() < INDEX_PAGE_ENTRIES;
+              new OpenIndex.OpenQuery(
+                  filter.upstream(), position, until, BlockingStore.INDEX_PAGE_ENTRIES)));
+      indexEnded = ahead.size() < BlockingStore.INDEX_PAGE_ENTRIES;
     }
     return !ahead.isEmpty();
   }
@@ -54,10 +59,9 @@ final class OpenScan {
       OpenIndex.OpenEntry entry = ahead.remove();
       position = entry;
       if (reply instanceof StoreReply.Failed failed) {
-        matches.add(new RecordSnapshot.Unreadable(entry.id(), entry.upstream(), failed.cause()));
+        matches.add(new RecordSnapshot.Unanswered(entry.id(), entry.upstream(), failed.cause()));
       } else if (reply instanceof StoreReply.Unreadable unreadable) {
-        matches.add(
-            new RecordSnapshot.Unreadable(entry.id(), entry.upstream(), unreadable.cause()));
+        matches.add(damaged.describe(entry.id(), unreadable, entry));
       } else if (reply instanceof StoreReply.Found found
           && found.stored() instanceof KeyRecord record) {
         RecordSnapshot.Loaded seen = new RecordSnapshot.Loaded(record, found.now());

@@ -1,6 +1,7 @@
 package io.oncegate.operator;
 
 import io.netty.channel.EventLoop;
+import io.oncegate.config.Upstream;
 import io.oncegate.core.decision.OperatorDecider;
 import io.oncegate.core.decision.OperatorDecider.Allowed;
 import io.oncegate.core.decision.OperatorDecider.Denied;
@@ -9,6 +10,7 @@ import io.oncegate.core.decision.Recovery;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.WriteContext;
@@ -25,6 +27,8 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +40,9 @@ import org.slf4j.LoggerFactory;
 public final class OperatorService {
   /** A filter that few records match ends its page after this long, with a place to go on from. */
   private static final long MAX_PAGE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** Each change of settings can add a pointer to the way. More than this is a circle. */
+  private static final int MAX_POINTERS = 16;
 
   /** Written without a queue, so that no line is dropped; see logback.xml. */
   private static final Logger AUDIT = LoggerFactory.getLogger("audit");
@@ -72,6 +79,8 @@ public final class OperatorService {
 
   private final BlockingStore store;
   private final TelemetryListener telemetry;
+  private volatile Supplier<List<Upstream>> upstreams = List::of;
+  private final DamagedRecords damaged = new DamagedRecords(() -> upstreams.get());
 
   /** {@code loop} is any that the backend was opened with. */
   public OperatorService(Backend backend, EventLoop loop, TelemetryListener telemetry) {
@@ -79,11 +88,29 @@ public final class OperatorService {
     this.telemetry = telemetry;
   }
 
-  public Optional<Loaded> show(RecordId id) {
-    StoreReply.Found found = store.read(id);
-    return found.stored() instanceof KeyRecord record
-        ? Optional.of(new Loaded(record, found.now()))
-        : Optional.empty();
+  /** The upstreams whose settings stand in for those that a damaged record has lost. */
+  public void follow(Supplier<List<Upstream>> configured) {
+    upstreams = configured;
+  }
+
+  /** The record at this id, or the one that a pointer there leads to. */
+  public Optional<RecordSnapshot> show(RecordId first) {
+    RecordId id = first;
+    for (int followed = 0; followed <= MAX_POINTERS; followed++) {
+      StoreReply reply = store.read(id);
+      if (reply instanceof StoreReply.Unreadable unreadable) {
+        return Optional.of(damaged.describe(id, unreadable, store.findOpen(id)));
+      }
+      StoreReply.Found found = (StoreReply.Found) reply;
+      if (found.stored() instanceof KeyRecord record) {
+        return Optional.of(new Loaded(record, found.now()));
+      }
+      if (!(found.stored() instanceof Pointer pointer) || pointer.isReservation()) {
+        break;
+      }
+      id = pointer.target();
+    }
+    return Optional.empty();
   }
 
   /** Hands over one page, oldest first, and returns where the next begins; null after the last. */
@@ -93,7 +120,7 @@ public final class OperatorService {
       int limit,
       Consumer<RecordSnapshot> page) {
     long started = System.nanoTime();
-    OpenScan scan = new OpenScan(store, filter, after);
+    OpenScan scan = new OpenScan(store, damaged, filter, after);
     int wanted = limit;
     while (wanted > 0 && scan.hasMore()) {
       List<RecordSnapshot> matches = scan.next(wanted);
@@ -108,20 +135,17 @@ public final class OperatorService {
 
   /** The action happened: every retry gets this answer. Empty if there is no such record. */
   public Optional<ActionResult> resolve(RecordId id, long revision, Response answer, Operator by) {
-    return show(id)
-        .map(
-            seen -> {
-              Ruling ruling =
-                  OperatorDecider.resolve(
-                      seen.record(), revision, answer, by.actor(), by.reason(), writeContext(seen));
-              return carryOut(seen, ruling, Effect.RESOLVED, by);
-            });
+    Function<Loaded, Ruling> rule =
+        seen ->
+            OperatorDecider.resolve(
+                seen.record(), revision, answer, by.actor(), by.reason(), writeContext(seen));
+    return show(id).map(snapshot -> settle(snapshot, rule, Effect.RESOLVED, by));
   }
 
   /** The action did not happen: the next retry is sent. Empty if there is no such record. */
   public Optional<ActionResult> release(RecordId id, long revision, Operator by) {
-    return show(id)
-        .map(seen -> carryOut(seen, ruleOnRelease(seen, revision, by), Effect.RELEASED, by));
+    Function<Loaded, Ruling> rule = seen -> ruleOnRelease(seen, revision, by);
+    return show(id).map(snapshot -> settle(snapshot, rule, Effect.RELEASED, by));
   }
 
   /**
@@ -130,7 +154,7 @@ public final class OperatorService {
    */
   public void releaseAll(
       RecordFilter filter, Operator by, boolean dryRun, Consumer<List<ActionResult>> batches) {
-    OpenScan scan = new OpenScan(store, filter, null);
+    OpenScan scan = new OpenScan(store, damaged, filter, null);
     while (scan.hasMore()) {
       batches.accept(releaseBatch(scan.next(OpenScan.MAX_BATCH), by, dryRun));
     }
@@ -140,8 +164,11 @@ public final class OperatorService {
     List<ActionResult> results = new ArrayList<>();
     List<Plan> plans = new ArrayList<>();
     for (RecordSnapshot snapshot : batch) {
-      if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
-        results.add(new ActionResult(Effect.FAILED, unreadable, unreadable.cause()));
+      if (snapshot instanceof RecordSnapshot.Unanswered unanswered) {
+        results.add(new ActionResult(Effect.FAILED, unanswered, unanswered.cause()));
+      } else if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
+        // No filter can vouch for what a record held that cannot be read.
+        results.add(new ActionResult(Effect.REFUSED, unreadable, unreadable.cause()));
       } else if (snapshot instanceof Loaded seen) {
         Ruling ruling = ruleOnRelease(seen, seen.record().revision(), by);
         if (ruling instanceof Denied denied) {
@@ -157,9 +184,33 @@ public final class OperatorService {
     return results;
   }
 
+  private ActionResult settle(
+      RecordSnapshot snapshot, Function<Loaded, Ruling> rule, Effect intended, Operator by) {
+    if (snapshot instanceof Loaded seen) {
+      return carryOut(seen, rule.apply(seen), intended, by);
+    }
+    RecordSnapshot.Unreadable unreadable = (RecordSnapshot.Unreadable) snapshot;
+    OperatorDecider.Damage damage = unreadable.damage();
+    if (damage == null) {
+      RecordKey names = new RecordKey(unreadable.id(), unreadable.upstream(), List.of(), "");
+      audit(names, intended, Effect.REFUSED, by);
+      return new ActionResult(
+          Effect.REFUSED,
+          unreadable,
+          unreadable.cause()
+              + " It may be a live claim, so it cannot be settled until it can be read.");
+    }
+    Loaded assumed = new Loaded(damage.asUnknown(unreadable.now()), unreadable.now());
+    ActionResult result = carryOut(assumed, rule.apply(assumed), intended, by);
+    if (result.effect() == intended || result.effect() == Effect.UNCONFIRMED) {
+      damaged.forget(damage);
+    }
+    return result;
+  }
+
   private ActionResult carryOut(Loaded seen, Ruling ruling, Effect intended, Operator by) {
     if (ruling instanceof Denied denied) {
-      audit(seen, intended, Effect.REFUSED, by);
+      audit(seen.record().recordKey(), intended, Effect.REFUSED, by);
       return new ActionResult(Effect.REFUSED, seen, denied.why());
     }
     return write(List.of(new Plan(seen, ((Allowed) ruling).write())), intended, by).get(0);
@@ -171,10 +222,11 @@ public final class OperatorService {
     List<ActionResult> results = new ArrayList<>();
     for (Plan plan : plans) {
       ActionResult result = resultOf(plan, replies.next(), intended);
-      audit(plan.seen(), intended, result.effect(), by);
-      if (result.effect() == intended) {
+      RecordKey recordKey = plan.seen().record().recordKey();
+      audit(recordKey, intended, result.effect(), by);
+      if (result.effect() == intended && !recordKey.upstream().isEmpty()) {
         telemetry.onRecovery(
-            plan.seen().record().recordKey().upstream(),
+            recordKey.upstream(),
             intended == Effect.RESOLVED ? Recovery.OPERATOR_RESOLVE : Recovery.OPERATOR_RELEASE);
       }
       results.add(result);
@@ -214,8 +266,7 @@ public final class OperatorService {
     return WriteContext.at(seen.now(), ThreadLocalRandom.current());
   }
 
-  private static void audit(Loaded seen, Effect intended, Effect effect, Operator by) {
-    RecordKey recordKey = seen.record().recordKey();
+  private static void audit(RecordKey recordKey, Effect intended, Effect effect, Operator by) {
     AUDIT
         .atInfo()
         .addKeyValue("action", intended == Effect.RESOLVED ? "resolve" : "release")

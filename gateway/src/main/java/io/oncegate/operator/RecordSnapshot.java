@@ -1,13 +1,22 @@
 package io.oncegate.operator;
 
+import io.oncegate.core.decision.OperatorDecider;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.State;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator's read of one record gave. */
 public sealed interface RecordSnapshot {
+  RecordId id();
+
   /** A record, and the store's time when it was read. */
   record Loaded(KeyRecord record, long now) implements RecordSnapshot {
+    @Override
+    public RecordId id() {
+      return record.id();
+    }
+
     /** A lease that ran out is an unknown outcome. */
     public State state() {
       return record.stateAt(now);
@@ -19,9 +28,13 @@ public sealed interface RecordSnapshot {
      * that lists, filters and metrics agree on its age.
      */
     public long since() {
-      return state() instanceof State.Unknown
-          ? record.state().dueAt()
-          : record.generation().firstClaimAt();
+      if (state() instanceof State.Unknown) {
+        return record.state().dueAt();
+      }
+      long firstClaimAt = record.generation().firstClaimAt();
+      return firstClaimAt == OperatorDecider.LOST_TIME && !record.history().isEmpty()
+          ? record.history().get(0).at()
+          : firstClaimAt;
     }
 
     public long ageMillis() {
@@ -29,6 +42,16 @@ public sealed interface RecordSnapshot {
     }
   }
 
-  /** An open record that could not be read. It is reported, so that it cannot hide the others. */
-  record Unreadable(RecordId id, String upstream, String cause) implements RecordSnapshot {}
+  /**
+   * Something is stored that this instance cannot read.
+   *
+   * @param upstream empty if the record is not listed as open
+   * @param damage null unless its checksum fails. Any other may be another instance's live claim.
+   */
+  record Unreadable(
+      RecordId id, String upstream, String cause, OperatorDecider.@Nullable Damage damage, long now)
+      implements RecordSnapshot {}
+
+  /** An open record whose read failed. It is reported, so that it cannot hide the others. */
+  record Unanswered(RecordId id, String upstream, String cause) implements RecordSnapshot {}
 }

@@ -56,7 +56,7 @@ final class ListRecords extends Subcommand {
 
   private void printTable(ObjectNode list) {
     if (list.path("records").isEmpty()) {
-      note("No records match.");
+      note(list.has("unreadable") ? "No readable records match." : "No records match.");
     } else {
       RecordText.table(list.path("records")).forEach(this::print);
     }

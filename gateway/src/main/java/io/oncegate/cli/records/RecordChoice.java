@@ -1,7 +1,9 @@
 package io.oncegate.cli.records;
 
 import io.oncegate.core.record.RecordId;
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -37,7 +39,18 @@ final class RecordChoice {
   }
 
   private String find(AdminClient admin, ObjectNode query) {
-    JsonNode records = Listing.read(admin, query, Listing.ALL).path("records");
+    JsonNode found = Listing.read(admin, query, Listing.ALL);
+    List<JsonNode> records =
+        Stream.concat(
+                found.path("records").valueStream(),
+                found.path("unreadable").valueStream().filter(entry -> entry.has("key")))
+            .toList();
+    if (records.isEmpty() && found.has("unreadable")) {
+      throw new ExitException(
+          ExitException.FAILED,
+          "This key's record may be one of those that cannot be read. Add --scope, or give an id: "
+              + String.join(", ", found.path("unreadable").findValuesAsString("id")));
+    }
     if (records.isEmpty()) {
       throw new ExitException(
           ExitException.NOT_FOUND,
@@ -48,11 +61,10 @@ final class RecordChoice {
     if (records.size() > 1) {
       throw ExitException.badInput(
           "This key has records in several scopes. Add --scope, or give an id: "
-              + records
-                  .valueStream()
+              + records.stream()
                   .map(record -> record.path("id").asString() + " " + record.path("scope"))
                   .collect(Collectors.joining(", ")));
     }
-    return records.path(0).path("id").asString();
+    return records.get(0).path("id").asString();
   }
 }

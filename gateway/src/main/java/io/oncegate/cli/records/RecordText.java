@@ -18,6 +18,7 @@ final class RecordText {
           "key",
           "scope",
           "state",
+          "detail",
           "revision",
           "provider_key",
           "generation",
@@ -55,6 +56,9 @@ final class RecordText {
                 .filter(name -> isSet(record.path(name)))
                 .map(name -> List.of(name, cell(record, name)))
                 .toList());
+    if (!record.has("history")) {
+      return lines;
+    }
     if (record.hasNonNull("response")) {
       lines.addAll(response(record.path("response")));
     }
@@ -100,7 +104,7 @@ final class RecordText {
   }
 
   private static boolean isSet(JsonNode value) {
-    return value.isArray() ? !value.isEmpty() : value.isValueNode() && !value.isNull();
+    return value.isArray() ? !value.isEmpty() : !value.asString("").isEmpty() && !value.isNull();
   }
 
   private static String cell(JsonNode owner, String name) {

@@ -1,16 +1,27 @@
 package io.oncegate.core.decision;
 
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.WriteContext;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rules for an operator, who may settle only an unknown record, and only as it was seen. */
+/**
+ * The rules for an operator, who may settle only an unknown or a damaged record, and only as it was
+ * seen.
+ */
 public final class OperatorDecider {
+  /** Stands for a first claim whose time was lost. No provider's window reaches from it to now. */
+  public static final long LOST_TIME = 0;
+
   private OperatorDecider() {}
 
   /** The decision. */
@@ -21,6 +32,36 @@ public final class OperatorDecider {
 
   /** Nothing changes, for this reason. */
   public record Denied(String why) implements Ruling {}
+
+  /**
+   * What is known, or must be assumed, of a record whose checksum fails.
+   *
+   * @param upstream empty if the record is not listed as open
+   * @param releaseAfter when the latest attempt that it can have had is over and settled
+   */
+  public record Damage(
+      RecordId id,
+      String upstream,
+      long revision,
+      long releaseAfter,
+      long settleMillis,
+      long retentionMillis) {
+    /**
+     * The unknown record as which it is settled; this is never stored. It fits any request with its
+     * key, since the hashes are gone. It allows no resend after a release, since nobody knows when
+     * the provider first saw the key.
+     */
+    public KeyRecord asUnknown(long now) {
+      return new KeyRecord(
+          new RecordKey(id, upstream, List.of(), ""),
+          revision,
+          new Generation(Binding.NONE, 0, null, LOST_TIME, settleMillis, retentionMillis),
+          new State.Unknown(now, releaseAfter - settleMillis, null, 0, 0),
+          List.of(
+              new HistoryEntry(
+                  HistoryEntry.Type.LOST, now, 0, "", "The stored record was damaged.")));
+    }
+  }
 
   /** The action happened: every retry is to get this answer, and no request can correct it. */
   public static Ruling resolve(
