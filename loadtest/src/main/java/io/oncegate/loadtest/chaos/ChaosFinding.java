@@ -10,6 +10,8 @@ enum ChaosFinding {
   DONE_DIFFERENTLY(true),
   /** Callers got two answers, or a recorded answer was later withdrawn. */
   ANSWERED_DIFFERENTLY(true),
+  /** An answer was withdrawn that callers had got only as a replay, never from its own attempt. */
+  REPLAYED_THEN_LOST(true),
   /** A caller got a final answer that does not match the provider's ledger. */
   ANSWERED_FALSELY(true),
   /** Retries brought no end, or it is answered and yet listed as unknown. */

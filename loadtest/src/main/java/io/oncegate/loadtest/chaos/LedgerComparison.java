@@ -46,6 +46,7 @@ record LedgerComparison(
       case MISSING -> done.isEmpty() && !held;
       case DONE_DIFFERENTLY -> done.stream().anyMatch(entry -> !doneInBaseline(reference, entry));
       case ANSWERED_DIFFERENTLY -> answeredDifferently(replies(reference), held);
+      case REPLAYED_THEN_LOST -> replayedThenLost(replies(reference), held);
       case ANSWERED_FALSELY -> replies(reference).stream().anyMatch(r -> !matchesLedger(done, r));
       case UNSETTLED -> end == QueuedJob.End.OPEN || (!held && listed.contains(reference));
       case HELD_BUT_UNLISTED -> held && !listed.contains(reference);
@@ -68,13 +69,25 @@ record LedgerComparison(
    */
   private static boolean answeredDifferently(List<CallerReply> replies, boolean held) {
     long contents = replies.stream().map(r -> r.status() + " " + r.body()).distinct().count();
+    List<CallerReply> fromFirstHand =
+        replies.stream()
+            .dropWhile(reply -> !reply.isRecorded() || reply.mark().equals("replayed"))
+            .toList();
+    return contents > 1 || withdrawn(fromFirstHand, held);
+  }
+
+  private static boolean replayedThenLost(List<CallerReply> replies, boolean held) {
+    return withdrawn(replies, held) && !answeredDifferently(replies, held);
+  }
+
+  private static boolean withdrawn(List<CallerReply> replies, boolean held) {
     long recorded =
         replies.stream()
             .filter(CallerReply::isRecorded)
             .map(CallerReply::requestId)
             .distinct()
             .count();
-    return contents > 1 || recorded > 1 || (held && recorded > 0);
+    return recorded > (held ? 0 : 1);
   }
 
   private static boolean matchesLedger(List<ProviderLedger.LedgerEntry> done, CallerReply reply) {

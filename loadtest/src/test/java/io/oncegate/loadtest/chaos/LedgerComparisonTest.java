@@ -101,6 +101,22 @@ class LedgerComparisonTest {
   }
 
   @Test
+  void findsAReplayWithAnotherHeader() {
+    done("id 1");
+    answered("stored", "a", "id 1");
+    answered("replayed", "b", "id 1");
+    assertViolations(ChaosFinding.ANSWERED_DIFFERENTLY);
+  }
+
+  @Test
+  void namesAnAnswerThatWasOnlyReplayedBeforeItWasLost() {
+    done("id 1");
+    answered("replayed", "a", "id 1");
+    answered("recovered", "b", "id 1");
+    assertViolations(ChaosFinding.REPLAYED_THEN_LOST);
+  }
+
+  @Test
   void findsAWrongfulRefusal() {
     done("id 1");
     answers.add(MAIL, new CallerReply(422, "", "", "key_reused"));
