@@ -167,16 +167,24 @@ paths:
     get:
       operationId: getRecord
       summary: One record, with its response and history
+      description: An id that former settings gave a key leads to that key's record.
       parameters:
         - {$ref: "#/components/parameters/Id"}
       responses:
-        "200": {$ref: "#/components/responses/Record"}
+        "200":
+          description: The record, or why it cannot be read.
+          content:
+            application/json:
+              schema:
+                if: {required: [detail]}
+                then: {$ref: "#/components/schemas/Unreadable"}
+                else: {$ref: "#/components/schemas/Record"}
         default: {$ref: "#/components/responses/Problem"}
   /api/records/{id}/resolve:
     post:
       operationId: resolveRecord
       summary: The provider acted; replay this answer from now on
-      description: Answers 409 and changes nothing unless the record is unknown and at that revision.
+      description: Answers 409 and changes nothing unless the record is unknown or damaged, and at that revision.
       parameters:
         - {$ref: "#/components/parameters/Id"}
       requestBody:
@@ -202,8 +210,8 @@ paths:
       operationId: releaseRecord
       summary: The provider did not act; send the next retry
       description: >-
-        Answers 409 and changes nothing unless the record is unknown, at that revision, and past its
-        `release_after`.
+        Answers 409 and changes nothing unless the record is unknown or damaged, at that revision,
+        and past its `release_after`.
       parameters:
         - {$ref: "#/components/parameters/Id"}
       requestBody:
@@ -286,14 +294,14 @@ components:
          unknown_since, age_seconds, release_after, expires_at, kept_status]
       properties:
         id: {type: string, description: Opaque and URL-safe.}
-        upstream: {type: string}
-        key: {type: string}
+        upstream: {type: string, description: May be empty if the record replaced a damaged one.}
+        key: {type: string, description: Empty if the record replaced a damaged one.}
         scope: {type: array, items: {type: string}}
         state: {enum: [in_flight, unknown, completed, released]}
         revision: {$ref: "#/components/schemas/Revision"}
         generation: {type: integer, description: How many refusals were corrected under this key.}
         provider_key: {type: [string, "null"], description: The key that the provider received.}
-        first_claimed_at: {type: string, format: date-time}
+        first_claimed_at: {type: [string, "null"], format: date-time, description: Null if damage lost it.}
         unknown_since: {type: [string, "null"], format: date-time}
         age_seconds: {type: integer, description: "Since unknown_since, or else first_claimed_at."}
         release_after: {type: [string, "null"], format: date-time}
@@ -331,15 +339,23 @@ components:
         records: {type: array, items: {$ref: "#/components/schemas/Record"}}
         next: {type: [string, "null"]}
         unreadable:
-          description: Open records that could not be read. Present only if there are any.
+          description: >-
+            Records that could not be read, which no filter but `upstream` excludes for certain.
+            Present only if there are any.
           type: array
-          items:
-            type: object
-            required: [id, upstream, detail]
-            properties:
-              id: {type: string}
-              upstream: {type: string}
-              detail: {type: string}
+          items: {$ref: "#/components/schemas/Unreadable"}
+    Unreadable:
+      type: object
+      required: [id, upstream, detail]
+      properties:
+        id: {type: string}
+        upstream: {type: string, description: Empty unless the record is open.}
+        key: {type: string, description: Only in a search that leads to this very record.}
+        state: {const: unreadable, description: Missing if the store did not answer for it.}
+        detail: {type: string, description: The cause and the remedy.}
+        damaged: {type: boolean, description: Whether its checksum fails. Only then can it be settled.}
+        revision: {$ref: "#/components/schemas/Revision"}
+        release_after: {type: string, format: date-time}
     ReleaseLine:
       type: object
       required: [id, upstream, result]

@@ -283,15 +283,16 @@ final class GuardedFile implements AutoCloseable {
   private synchronized void rescue() throws SQLException, IOException, StoreException {
     leaveNote();
     Rescue rescue = new Rescue(directory, facts);
-    boolean whole = false;
-    if (table != null) {
-      table.rollBack();
-      whole = rescue.copyFrom(table.connection()) && change != FileWatch.Change.OVERWRITTEN;
-      if (whole) {
-        markAbandoned(table);
-      }
+    boolean whole;
+    Path aside;
+    try {
+      whole = table != null && copyOut(table, rescue);
+      aside = rescue.setAside(watch);
+    } catch (SQLException | IOException e) {
+      // It may be what filled the disk, and the open connection still has its records.
+      rescue.discard();
+      throw e;
     }
-    Path aside = rescue.setAside(watch);
     disconnect();
     if (aside != null) {
       rescue.copyFrom(aside);
@@ -304,6 +305,16 @@ final class GuardedFile implements AutoCloseable {
             ? "Every record was rescued into a new {}."
             : "The records that could still be read are in a new {}. Some may be missing.",
         path());
+  }
+
+  /** Returns whether the copy has every record. */
+  private boolean copyOut(RecordTable old, Rescue rescue) throws SQLException {
+    old.rollBack();
+    boolean whole = rescue.copyFrom(old.connection()) && change != FileWatch.Change.OVERWRITTEN;
+    if (whole) {
+      markAbandoned(old);
+    }
+    return whole;
   }
 
   /** A file that was only moved may be put back one day, and will then lack the later keys. */

@@ -32,9 +32,7 @@ final class Rescue {
     this.directory = directory;
     this.target = directory.databaseFile();
     this.draft = new Database(target.resolveSibling("rescue.db"));
-    for (Path leftOver : filesOf(draft.file())) {
-      Files.deleteIfExists(leftOver);
-    }
+    discard();
     DataDirectory.createPrivately(draft.file());
     draft.prepare(found -> facts);
   }
@@ -103,6 +101,12 @@ final class Rescue {
       }
     } catch (SQLException e) {
       LOG.warn("The records of {} could not be copied: {}", aside, e.getMessage());
+    }
+  }
+
+  void discard() throws IOException {
+    for (Path file : filesOf(draft.file())) {
+      Files.deleteIfExists(file);
     }
   }
 

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Nested;
 
-class UnreadableRecordTest {
+class UnreadableRecordIT {
   @Nested
   class InRedis extends UnreadableRecordContract {
     private RedisServer redis;

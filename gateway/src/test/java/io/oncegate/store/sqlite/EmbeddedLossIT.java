@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can be done to the embedded store's files under a running gateway. */
-class EmbeddedLossTest extends EmbeddedFixture {
+class EmbeddedLossIT extends EmbeddedFixture {
   enum Harm {
     DELETE_EVERY_FILE(true),
     DELETE_THE_DIRECTORY(true),
@@ -145,7 +145,7 @@ class EmbeddedLossTest extends EmbeddedFixture {
         Statement sql = other.createStatement()) {
       sql.execute("BEGIN IMMEDIATE");
       reply = client.startWrite(Samples.claim(newClaim()));
-      await().until(EmbeddedLossTest::committerWaitsForTheWriteLock);
+      await().until(EmbeddedLossIT::committerWaitsForTheWriteLock);
       inflict(Harm.DELETE_EVERY_FILE);
     }
 
