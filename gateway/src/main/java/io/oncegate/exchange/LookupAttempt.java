@@ -6,7 +6,9 @@ import io.oncegate.core.message.Request;
 import io.oncegate.core.policy.Lookup;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.State;
 import io.oncegate.store.StoreReply;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -41,12 +43,17 @@ record LookupAttempt(GuardedIo io, ProtectedRequest request, Lookup lookup) {
     Consumer<Lookup.Result> onResult =
         result ->
             then.accept(new LookupDecider(record, startedAt, request.identity(), policy, result));
+    // An attempt made under another key, or with it in another place, would be looked for in vain.
+    Identity identity = request.identity();
+    boolean noAttemptYet = record.state() instanceof State.InFlight;
     Request question =
         lookup.question(
             request.request(),
             request.pathParams(),
-            record.recordKey().key(),
-            record.generation().providerKey());
+            noAttemptYet || identity.hasCurrentKey() ? record.recordKey().key() : null,
+            noAttemptYet || identity.hasKeyPlaceOf(record.generation())
+                ? record.generation().providerKey()
+                : null);
     if (question == null) {
       onResult.accept(new Lookup.Inconclusive("the request lacks a value that the lookup needs"));
       return;

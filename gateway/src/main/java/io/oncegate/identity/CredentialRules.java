@@ -36,8 +36,7 @@ public record CredentialRules(
     HeaderRole role = HeaderRole.of(header);
     return headers.contains(name)
         || format1Headers.contains(name)
-        || ((role == HeaderRole.CREDENTIAL || role == HeaderRole.SESSION)
-            && !keyHeaders.contains(name));
+        || ((role.namesCaller() || role == HeaderRole.SESSION) && !keyHeaders.contains(name));
   }
 
   private static List<String> normalized(List<String> names) {

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -55,10 +56,12 @@ final class Credentials {
       names.addAll(rules.headers());
     }
     if (rules.match() && rules.automatic()) {
-      addNamed(HeaderRole.CREDENTIAL, names);
+      addNamed(HeaderRole.SECRET::equals, names);
+      // An account's name proves nothing: all of a tenant's users may send the same one.
       if (proof.certificate().size() == 0 && !hasAnyOf(names)) {
-        addNamed(HeaderRole.SESSION, names);
+        addNamed(HeaderRole.SESSION::equals, names);
       }
+      addNamed(HeaderRole.ACCOUNT::equals, names);
       names.add(AUTOMATIC);
     }
     Bytes hash = rules.match() ? hash(lasting(fields(names), proof.client())) : Bytes.EMPTY;
@@ -88,7 +91,7 @@ final class Credentials {
     if (recorded.certificate().size() > 0 && !recorded.certificate().equals(certificate())) {
       return false;
     }
-    if (rules.required() && isAnonymous() && !recorded.credentialNames().contains(NONE)) {
+    if (rules.required() && isAnonymous() && !mayHaveBeenAnonymous(recorded)) {
       return false;
     }
     if (recorded.credentials().size() == 0 || (mayWaive && !rules.match())) {
@@ -99,7 +102,7 @@ final class Credentials {
     }
     SortedSet<String> names = new TreeSet<>(recorded.credentialNames());
     if (names.contains(AUTOMATIC)) {
-      addNamed(HeaderRole.CREDENTIAL, names);
+      addNamed(HeaderRole::namesCaller, names);
     }
     // The first request's token may have had no note, if the store was down when it was issued.
     List<Headers.Field> fields = fields(names);
@@ -108,10 +111,23 @@ final class Credentials {
             && anyVariantHas(recorded.credentials(), lasting(fields, Bytes.EMPTY)));
   }
 
+  /** Format 1 does not say, but its hash tells where that covers every credential of the preset. */
+  private boolean mayHaveBeenAnonymous(Binding recorded) {
+    return recorded.rules() == Binding.Rules.FORMAT_1
+        ? rules.match()
+            && recorded.credentials().size() > 0
+            && rules.format1Headers().containsAll(rules.headers())
+        : recorded.credentialNames().contains(NONE);
+  }
+
   private boolean isAnonymous() {
     return proof.certificate().size() == 0
         && request.fields().stream()
-            .noneMatch(field -> !field.value().isBlank() && rules.namesCaller(field.name()));
+            .noneMatch(
+                field ->
+                    !field.value().isBlank()
+                        && rules.namesCaller(field.name())
+                        && HeaderRole.of(field.name()) != HeaderRole.ACCOUNT);
   }
 
   private Bytes certificate() {
@@ -123,9 +139,9 @@ final class Credentials {
             .finish(BYTES);
   }
 
-  private void addNamed(HeaderRole role, Set<String> names) {
+  private void addNamed(Predicate<HeaderRole> role, Set<String> names) {
     for (Headers.Field field : request.fields()) {
-      if (HeaderRole.of(field.name()) == role) {
+      if (role.test(HeaderRole.of(field.name()))) {
         String name = field.name().toLowerCase(Locale.ROOT);
         if (!rules.keyHeaders().contains(name)) {
           names.add(name);

@@ -11,9 +11,14 @@ import java.util.regex.Pattern;
  * changes.
  */
 enum HeaderRole {
-  /** Says who the caller is, or for which account it acts. */
-  CREDENTIAL,
-  /** May say so, but a caller can also get a new one between two tries. */
+  /** Proves who the caller is. */
+  SECRET,
+  /** Says for whom it acts. */
+  ACCOUNT,
+  /**
+   * May prove who it is, but is renewed between tries, and often by something other than the
+   * caller.
+   */
   SESSION,
   /** Chooses what the provider does. */
   OPERATION,
@@ -27,18 +32,33 @@ enum HeaderRole {
           "x-http-method",
           "x-method-override");
 
-  /** These and the next patterns read a name without its separators. */
+  /**
+   * This and the next patterns read a name without its separators or a final version, such as V2.
+   */
   private static final Pattern CHANGES_WITH_EACH_TRY =
       Pattern.compile(
-          ".*(idempoten|signature|hmac|digest|nonce|timestamp|trace|tracing|correlation|request|csrf|xsrf|captcha|securitytoken|s3sessiontoken|websocket).*|.*(sig|sign|date|time|expires)");
+          ".*(idempoten|signature|digest|nonce|timestamp|trace|tracing|correlation|csrf|xsrf|captcha|forwardedfor).*"
+              + "|.*(sig|sign|hmac(sha\\d+)?|date|time|authts|expires|request(token|key)|(waf|otp)token)"
+              + "|x(amz|acs|oss|obs|cos)securitytoken|xamzs3sessiontoken|xmssessiontoken|auth0client|sec(fetch|websocket|ch).*");
 
-  private static final Pattern NAMES_A_CALLER =
+  private static final Pattern NAMES_A_SESSION =
       Pattern.compile(
-          ".*(authorization|authentication|auth(?!or)|secret|password|credential).*"
-              + "|.*(token|key|jwt|bearer|assertion|login|user|tenant|account|merchant|customer|organi[sz]ation|org|subscription|workspace|project|team|company|partner|realm|behalfof)(id|sid|uuid|name|code|number|slug)?"
-              + "|.*(client|app|application|shop|store|site)(id|sid|uuid)");
+          "cookie|.*(session(id)?|jwtassertion|oidc(token|accesstoken|data)|serverlessauthorization)");
 
-  private static final Pattern NAMES_A_SESSION = Pattern.compile("cookie|.*session(id)?");
+  private static final Pattern NAMES_AN_ACCOUNT =
+      Pattern.compile(
+          ".*(login|user|email|tenant|account|merchant|customer|consumer|principal|caller|organi[sz]ation|org|subscription|workspace|namespace|project|team|company|business|entity|profile|partner|realm|psu|behalfof)"
+              + "(ids?|sid|uuid|guid|identifier|name|code|(serial)?number|slug|domain)?"
+              + "|.*(client|app|application|shop|store|site)(ids?|sid|uuid|guid|domain)|stripecontext");
+
+  private static final Pattern NAMES_A_SECRET =
+      Pattern.compile(
+          ".*(authorization|auth(?!or)|secret|password|credential).*|.*(token|key|jwt|bearer|assertion)(id|name)?");
+
+  /** Whether it counts without being listed. */
+  boolean namesCaller() {
+    return this == SECRET || this == ACCOUNT;
+  }
 
   private static final int MAX_NAME_CHARS = 128;
   private static final int MAX_REMEMBERED = 2_000;
@@ -61,13 +81,16 @@ enum HeaderRole {
     if (OPERATIONS.contains(name)) {
       return OPERATION;
     }
-    String letters = name.replaceAll("[^a-z0-9]", "");
+    String letters = name.replaceAll("-v\\d+$|[^a-z0-9]", "");
     if (CHANGES_WITH_EACH_TRY.matcher(letters).matches()) {
       return OTHER;
     }
-    if (NAMES_A_CALLER.matcher(letters).matches()) {
-      return CREDENTIAL;
+    if (NAMES_A_SESSION.matcher(letters).matches()) {
+      return SESSION;
     }
-    return NAMES_A_SESSION.matcher(letters).matches() ? SESSION : OTHER;
+    if (NAMES_AN_ACCOUNT.matcher(letters).matches()) {
+      return ACCOUNT;
+    }
+    return NAMES_A_SECRET.matcher(letters).matches() ? SECRET : OTHER;
   }
 }

@@ -40,7 +40,7 @@ final class Identifier {
         return keyed(key, view, null);
       }
       // A retry may still come in the form that only former settings read.
-      List<Identity> former = underFormerRules(view);
+      List<Identity> former = underFormerRules(view, new KeyedRequest.Present(route, null, proof));
       return former.isEmpty() ? keyless() : new Identification.Keyed(former, null);
     } catch (UnreadableContentException e) {
       return refusal(e, Problem.BAD_REQUEST);
@@ -68,23 +68,23 @@ final class Identifier {
 
   private Identification keyed(
       KeyRules.Key key, RequestView asRetried, @Nullable String generated) {
-    Identity own = new KeyedRequest(view, proof, route, /* current= */ true, key, content(route));
+    KeyedRequest.Present present = new KeyedRequest.Present(route, key.text(), proof);
+    Identity own = new KeyedRequest(view, present, route, key, content(route));
     return new Identification.Keyed(
         route.formerly().isEmpty()
             ? List.of(own)
-            : Stream.concat(Stream.of(own), underFormerRules(asRetried).stream()).toList(),
+            : Stream.concat(Stream.of(own), underFormerRules(asRetried, present).stream()).toList(),
         generated);
   }
 
-  private List<Identity> underFormerRules(RequestView request) {
+  private List<Identity> underFormerRules(RequestView request, KeyedRequest.Present present) {
     List<Identity> identities = new ArrayList<>(route.formerly().size());
     for (IdentityRules former : route.formerly()) {
       try {
         KeyRules.Key found = former.key().find(request);
         KeyRules.Key key = found == null ? keyOfFingerprint(former) : found;
         if (key != null) {
-          identities.add(
-              new KeyedRequest(request, proof, former, /* current= */ false, key, content(former)));
+          identities.add(new KeyedRequest(request, present, former, key, content(former)));
         }
       } catch (UnreadableContentException refused) {
         // Those settings refuse the request, so it has no record under them.
@@ -102,7 +102,7 @@ final class Identifier {
         rules.version() == Binding.Rules.FORMAT_1
             ? content
             : rules.fingerprint().withOperation(content, view);
-    return new KeyRules.Key(print.toHex(), null, null);
+    return new KeyRules.Key(print.toHex(), null);
   }
 
   /** A body is hashed once, unless former settings read it differently. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.oncegate.content.Digest;
 import io.oncegate.content.RequestView;
 import io.oncegate.content.Source;
-import io.oncegate.content.Template;
 import io.oncegate.content.UnreadableContentException;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Request;
@@ -91,15 +90,16 @@ public record IdentityRules(
   }
 
   /** See {@link Identity#settings}. Pointers store it, so it never changes. */
-  Bytes settingsHash(KeyRules.Key found) {
+  Bytes settingsHash() {
     Digest digest = new Digest("settings").add(upstream).add(scope.size());
-    Template from = found.from();
     Stream<?> keyParts =
-        from == null
-            ? Stream.concat(fingerprint.ignoredParts().stream(), fingerprint.ignored().stream())
-                .map(Object::toString)
-                .sorted()
-            : Stream.of(from);
+        key.fromFingerprint()
+            ? Stream.concat(
+                key.from().stream(),
+                Stream.concat(fingerprint.ignoredParts().stream(), fingerprint.ignored().stream())
+                    .map(Object::toString)
+                    .sorted())
+            : key.from().stream();
     Stream.concat(scope.stream(), keyParts)
         .forEach(part -> digest.add(part.toString().toLowerCase(Locale.ROOT)));
     return digest.finish(SETTINGS_BYTES);

@@ -34,14 +34,14 @@ public record IssuedToken(RecordId id, Bytes client, @Nullable Long lifeMillis) 
   }
 
   /** Null unless this is a successful {@code client_credentials} grant. */
-  public static @Nullable IssuedToken of(Request request, Response response) {
+  public static @Nullable IssuedToken of(Request request, Response response, IdentityRules rules) {
     if (!response.isSuccess()) {
       return null;
     }
     try {
       JsonNode answer = JsonMapper.shared().readTree(response.body().array());
       String token = answer.path("access_token").stringValue("");
-      Bytes client = new TokenRequest(request).clientHash(CLIENT_BYTES);
+      Bytes client = new TokenRequest(request, rules).clientHash(CLIENT_BYTES);
       long seconds = Math.min(answer.path("expires_in").asLong(0), Integer.MAX_VALUE);
       return token.isEmpty() || client == null
           ? null

@@ -4,7 +4,10 @@ import io.oncegate.content.RequestView;
 import io.oncegate.content.Source;
 import io.oncegate.content.Template;
 import io.oncegate.content.UnreadableContentException;
+import io.oncegate.core.message.Bytes;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +41,8 @@ public record KeyRules(
     PLAIN
   }
 
-  /**
-   * A key.
-   *
-   * @param forwarded its text as written, if it stands where the provider reads it
-   * @param from the entry that gave it; null for the fingerprint
-   */
-  record Key(String text, @Nullable String forwarded, @Nullable Template from) {}
+  /** A key; {@code forwarded} is its text as written, if it stands where the provider reads it. */
+  record Key(String text, @Nullable String forwarded) {}
 
   /** A minted key is handed back in Idempotency-Key, so that is where a retry will bring it. */
   public KeyRules {
@@ -76,15 +74,31 @@ public record KeyRules(
         throw UnreadableContentException.because("It is longer than " + maxLength + " characters.");
       }
       return new Key(
-          text, send != null && send.isSameAs(entry.onlySource()) ? view.read(send) : null, entry);
+          text, send != null && send.isSameAs(entry.onlySource()) ? view.read(send) : null);
     }
     return null;
   }
 
-  /** The headers that a key is read from or sent in. */
+  /** See {@link Binding#keyPlace}. */
+  Bytes sendHash() {
+    if (send == null) {
+      return Bytes.EMPTY;
+    }
+    String text =
+        send.scheme() == Source.Scheme.HEADER
+            ? send.toString().toLowerCase(Locale.ROOT)
+            : send.toString();
+    return Bytes.wrap(ByteBuffer.allocate(Integer.BYTES).putInt(text.hashCode()).array());
+  }
+
+  /**
+   * The headers that are a whole key, or carry the provider's. A part of a template may be an
+   * account.
+   */
   public List<String> headers() {
     return Stream.concat(
-            from.stream().flatMap(entry -> entry.sources().stream()), Stream.ofNullable(send))
+            from.stream().flatMap(entry -> Stream.ofNullable(entry.onlySource())),
+            Stream.ofNullable(send))
         .filter(source -> source.scheme() == Source.Scheme.HEADER)
         .map(Source::name)
         .toList();
@@ -92,10 +106,7 @@ public record KeyRules(
 
   Key mint() {
     String text = java.util.UUID.randomUUID().toString();
-    return new Key(
-        text,
-        Source.IDEMPOTENCY_KEY.isSameAs(send) ? text : null,
-        Template.of(Source.IDEMPOTENCY_KEY));
+    return new Key(text, Source.IDEMPOTENCY_KEY.isSameAs(send) ? text : null);
   }
 
   private static @Nullable String unquoted(Source source, @Nullable String value) {

@@ -5,52 +5,51 @@ import io.oncegate.content.Source;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.record.Binding;
+import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.RecordKey;
-import java.nio.ByteBuffer;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A request whose key is known. */
+/** A request whose key is known, under its route's rules or under former ones. */
 final class KeyedRequest implements Identity {
+  /**
+   * What is the same under all rules.
+   *
+   * @param route the route's present rules
+   * @param key the text of the key that those give the request, if they give it one
+   */
+  record Present(IdentityRules route, @Nullable String key, CallerProof proof) {}
+
   private final RequestView view;
+  private final Present present;
   private final IdentityRules rules;
   private final KeyRules.Key key;
-  private final boolean current;
   private final RecordKey recordKey;
   private final Bytes contentFingerprint;
   private final Bytes fingerprint;
-  private final Credentials credentials;
   private final @Nullable String firstProviderKey;
   private final @Nullable Request firstOutbound;
   private @Nullable Binding binding;
 
-  /**
-   * Splices the key in now: a request that has no room for it must be refused before any claim.
-   *
-   * @param current whether the rules are the route's own, rather than former ones
-   */
+  /** Splices the key in now: a request that has no room for it must be refused before any claim. */
   KeyedRequest(
       RequestView view,
-      CallerProof proof,
+      Present present,
       IdentityRules rules,
-      boolean current,
       KeyRules.Key key,
       Bytes contentFingerprint) {
     this.view = view;
+    this.present = present;
     this.rules = rules;
-    this.current = current;
     this.key = key;
     this.recordKey = rules.recordKey(view, key.text());
     this.contentFingerprint = contentFingerprint;
     this.fingerprint = rules.fingerprint().withOperation(contentFingerprint, view);
-    this.credentials =
-        new Credentials(rules.credentials(), view.request().headers(), proof, recordKey.id());
     this.firstProviderKey = derive(0);
     Request outbound = carrying(firstProviderKey);
     // It may hold a copy of the body, and the memory budget allows for one.
-    this.firstOutbound = current ? outbound : null;
+    this.firstOutbound = rules.equals(present.route()) ? outbound : null;
   }
 
   @Override
@@ -58,20 +57,26 @@ final class KeyedRequest implements Identity {
     return recordKey;
   }
 
+  /**
+   * Even at a former id, a request goes to the present URL and is guarded by the present
+   * credentials.
+   */
   @Override
   public Binding binding() {
     if (binding == null) {
       binding =
           rules.version() == Binding.Rules.FORMAT_1
-              ? credentials.bindAsFormat1(contentFingerprint)
-              : credentials.bind(fingerprint, rules.url().hash(), keyPlace());
+              ? credentials(rules).bindAsFormat1(contentFingerprint)
+              : credentials(present.route())
+                  .bind(fingerprint, present.route().url().hash(), rules.key().sendHash());
     }
     return binding;
   }
 
   @Override
-  public Bytes url() {
-    return rules.url().hash();
+  public boolean hasUrlOf(Binding recorded) {
+    return recorded.url().equals(rules.url().hash())
+        || recorded.url().equals(present.route().url().hash());
   }
 
   @Override
@@ -81,15 +86,37 @@ final class KeyedRequest implements Identity {
         .equals(recorded.rules() == Binding.Rules.FORMAT_1 ? contentFingerprint : fingerprint);
   }
 
+  /**
+   * A former {@code match: false} made no record with a hash, and must not open those made since.
+   */
   @Override
-  public Bytes settings() {
-    return rules.settingsHash(key);
+  public boolean hasCredentialsOf(Binding recorded) {
+    return credentials(present.route()).matches(recorded, /* mayWaive= */ true)
+        || credentials(rules).matches(recorded, /* mayWaive= */ false);
   }
 
   @Override
-  public boolean hasCredentialsOf(Binding recorded) {
-    // A former match: false made no record with a hash, and must not open those made since.
-    return credentials.matches(recorded, /* mayWaive= */ current);
+  public Bytes settings() {
+    return rules.settingsHash();
+  }
+
+  @Override
+  public boolean hasCurrentKey() {
+    return key.text().equals(present.key());
+  }
+
+  @Override
+  public boolean hasKeyPlaceOf(Generation recorded) {
+    Bytes place = present.route().key().sendHash();
+    if (!place.equals(rules.key().sendHash())
+        || (recorded.providerKey() == null) != (place.size() == 0)) {
+      return false;
+    }
+    // Format 1 did not store the place, so any former one may have been it.
+    return recorded.binding().rules() == Binding.Rules.FORMAT_1
+        ? present.route().formerly().stream()
+            .allMatch(former -> former.key().sendHash().equals(place))
+        : recorded.binding().keyPlace().equals(place);
   }
 
   @Override
@@ -109,16 +136,9 @@ final class KeyedRequest implements Identity {
         : carrying(providerKey);
   }
 
-  private Bytes keyPlace() {
-    Source place = rules.key().send();
-    if (place == null) {
-      return Bytes.EMPTY;
-    }
-    String text =
-        place.scheme() == Source.Scheme.HEADER
-            ? place.toString().toLowerCase(Locale.ROOT)
-            : place.toString();
-    return Bytes.wrap(ByteBuffer.allocate(Integer.BYTES).putInt(text.hashCode()).array());
+  private Credentials credentials(IdentityRules under) {
+    return new Credentials(
+        under.credentials(), view.request().headers(), present.proof(), recordKey.id());
   }
 
   private @Nullable String derive(int generation) {

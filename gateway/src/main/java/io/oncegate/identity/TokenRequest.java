@@ -14,6 +14,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -29,12 +30,15 @@ import tools.jackson.databind.json.JsonMapper;
 final class TokenRequest {
   private static final Pattern BASIC = Pattern.compile("(?i)basic +(\\S+)");
 
+  private static final Set<String> CLAIMS_OF_ONE_ASSERTION =
+      Set.of("jti", "iat", "nbf", "exp", "nonce");
+
   private final Request request;
 
   /** Its parameters and credentials, each under its name, in order of name. */
   private final SortedMap<String, List<String>> parts = new TreeMap<>();
 
-  TokenRequest(Request request) {
+  TokenRequest(Request request, IdentityRules rules) {
     this.request = request;
     RequestView view = new RequestView(request, Map.of());
     addFields(view.query());
@@ -51,7 +55,7 @@ final class TokenRequest {
       throw UnreadableContentException.because("The body is neither a form nor JSON.");
     }
     for (Headers.Field field : request.headers().fields()) {
-      if (HeaderRole.of(field.name()) == HeaderRole.CREDENTIAL) {
+      if (rules.namesAccount(field.name()) && HeaderRole.of(field.name()) != HeaderRole.SESSION) {
         add("header:" + field.name().toLowerCase(Locale.ROOT), field.value());
       }
     }
@@ -76,7 +80,7 @@ final class TokenRequest {
                 .add(
                     switch (name) {
                       case "client_secret" -> named ? "" : value;
-                      case "client_assertion" -> subjectOf(value);
+                      case "client_assertion" -> claimsOf(value);
                       case "header:authorization" -> userOf(value);
                       default -> value;
                     });
@@ -94,14 +98,15 @@ final class TokenRequest {
   }
 
   /** The provider has checked the signature, or it would not have issued a token. */
-  private static String subjectOf(String jwt) {
+  private static String claimsOf(String jwt) {
     String[] pieces = jwt.split("\\.", -1);
     JsonNode claims =
         JsonMapper.shared()
             .readTree(pieces.length == 3 ? decode(Base64.getUrlDecoder(), pieces[1]) : "");
-    return claims.has("sub")
-        ? "subject " + claims.path("iss") + claims.path("sub")
-        : "whole " + jwt;
+    SortedMap<String, JsonNode> lasting = new TreeMap<>();
+    claims.forEachEntry(lasting::put);
+    lasting.keySet().removeAll(CLAIMS_OF_ONE_ASSERTION);
+    return claims.has("sub") || claims.has("iss") ? "claims " + lasting : "whole " + jwt;
   }
 
   private static String decode(Base64.Decoder decoder, String text) {

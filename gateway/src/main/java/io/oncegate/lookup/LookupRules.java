@@ -27,7 +27,10 @@ public record LookupRules(
     implements Lookup {
   @Override
   public @Nullable Request question(
-      Request about, Map<String, String> pathParams, String key, @Nullable String providerKey) {
+      Request about,
+      Map<String, String> pathParams,
+      @Nullable String key,
+      @Nullable String providerKey) {
     RequestView view = new RequestView(about, pathParams);
     try {
       return request.fill(

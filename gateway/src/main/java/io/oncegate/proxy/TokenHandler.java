@@ -78,7 +78,7 @@ final class TokenHandler implements RequestHandler {
       Answer relay =
           new Answer.Relay(
               answered.response(), IdempotencyStatus.UNPROTECTED, false, answered.overflow());
-      IssuedToken token = IssuedToken.of(request, answered.response());
+      IssuedToken token = IssuedToken.of(request, answered.response(), route.identity());
       if (token == null) {
         finish(relay);
       } else {

@@ -9,6 +9,7 @@ import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.policy.ResponseRules;
 import io.oncegate.core.record.Binding;
+import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
@@ -98,8 +99,18 @@ public record SampleRequest(String key, String body, String secret, boolean allo
   }
 
   @Override
-  public Bytes url() {
-    return Bytes.EMPTY;
+  public boolean hasUrlOf(Binding recorded) {
+    return true;
+  }
+
+  @Override
+  public boolean hasCurrentKey() {
+    return true;
+  }
+
+  @Override
+  public boolean hasKeyPlaceOf(Generation recorded) {
+    return recorded.providerKey() != null;
   }
 
   @Override

@@ -46,7 +46,8 @@ class GoldenBindingsTest {
 
     Identity identity =
         Identities.keyed(
-            rules.identify(request, Map.of(), proof(golden.path("token_request").asString(""))));
+            rules.identify(
+                request, Map.of(), proof(golden.path("token_request").asString(""), rules)));
 
     Binding binding = identity.binding();
     assertThat(
@@ -68,7 +69,7 @@ class GoldenBindingsTest {
         .isEqualTo(JsonMapper.shared().treeToValue(golden.get("expected"), Map.class));
   }
 
-  private static CallerProof proof(String tokenRequest) {
+  private static CallerProof proof(String tokenRequest, IdentityRules rules) {
     Request request =
         new Request(
             "POST",
@@ -77,7 +78,7 @@ class GoldenBindingsTest {
             Headers.of("Content-Type", "application/x-www-form-urlencoded"),
             Bytes.utf8(tokenRequest));
     IssuedToken token =
-        IssuedToken.of(request, SampleRequest.response(200, "{\"access_token\":\"t\"}"));
+        IssuedToken.of(request, SampleRequest.response(200, "{\"access_token\":\"t\"}"), rules);
     return token == null ? CallerProof.NONE : CallerProof.NONE.withClient(token.client());
   }
 }

@@ -25,7 +25,7 @@ class CredentialsTest extends Scenario {
       upstreams:
         bank: {url: "$provider"}
         listed: {url: "$provider", credentials: {headers: [X-Who]}}
-        keyed: {url: "$provider", key: {from: ["json:/amount", "header:X-Call-Token"]}}
+        keyed: {url: "$provider", key: {from: ["json:/amount", "header:X-Call-Token", "{header:X-Tenant-Id}-{json:/id}"]}}
         printed: {url: "$provider", key: {from: fingerprint}, retention: 1h}
         mail: {preset: ses, url: "$provider", preserve_host: false}
         wallet: {preset: paypal, url: "$provider", credentials: {headers: [X-Who]}}
@@ -108,6 +108,24 @@ class CredentialsTest extends Scenario {
   }
 
   @Test
+  void anAccountInAnotherKeysTemplateStillCounts() {
+    String bill = "{\"amount\":\"" + key + "\"}";
+    gateway.post("/keyed/pay", null, bill, "X-Tenant-Id: 1");
+
+    assertProblem(
+        gateway.post("/keyed/pay", null, bill, "X-Tenant-Id: 2"), 403, "credential_mismatch");
+    assertLedger(1, 1);
+  }
+
+  @Test
+  void aCookieCountsBesideAnAccountThatAllItsUsersSend() {
+    pay("bank", "X-Tenant-Id: 1", "Cookie: user=a");
+
+    assertProblem(pay("bank", "X-Tenant-Id: 1", "Cookie: user=b"), 403, "credential_mismatch");
+    assertLedger(1, 1);
+  }
+
+  @Test
   void theUsersListReplacesTheAutomaticHeadersAndAddsToThePresets() {
     Message first = pay("listed", "X-Who: me", "X-Auth-Token: 1");
     assertReplay(pay("listed", "X-Who: me", "X-Auth-Token: 2"), first);
@@ -144,6 +162,7 @@ class CredentialsTest extends Scenario {
 
     assertProblem(pay(upstream), 403, "credential_mismatch");
     assertProblem(pay(upstream, "Authorization:"), 403, "credential_mismatch");
+    assertProblem(pay(upstream, "X-Tenant-Id: 1"), 403, "credential_mismatch");
     assertLedger(1, 1);
   }
 

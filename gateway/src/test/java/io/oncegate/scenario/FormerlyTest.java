@@ -45,6 +45,9 @@ class FormerlyTest extends Scenario {
         open: {url: "$provider", credentials: {match: false}}
         minting: {url: "$provider", key: {missing: generate}}
         held: {url: "$provider", key: {from: "json:/ref"}, on_unknown: hold}
+        plain: {url: "$provider"}
+        searched: {url: "$provider"}
+        unkeyed: {url: "$provider", key: {from: "json:/ref", send: none}, on_unknown: hold}
       """);
 
   private final TestGateway after =
@@ -69,6 +72,22 @@ class FormerlyTest extends Scenario {
         open: {url: "$provider", formerly: [{credentials: {match: false}}]}
         minted: {url: "$provider", key: {missing: generate}, formerly: [{name: minting}]}
         kept: {url: "$provider", key: {from: "json:/ref"}, on_unknown: hold, formerly: [{name: held}]}
+        both:
+          url: $provider
+          formerly: [{name: plain}]
+          routes: [{match: POST /pay, scope: ["header:Tenant"], formerly: [{scope: []}]}]
+        unkeyed: {url: "$provider", key: {from: "job-{json:/ref}"}, formerly: [{key: {from: "json:/ref", send: none}}]}
+        searched:
+          url: $provider
+          key: {from: "json:/job"}
+          formerly: [{key: {from: "header:Idempotency-Key"}, credentials: {match: false}}]
+          on_unknown: lookup
+          lookup: {request: "GET /search?job={key}", found: {status: 200}, absent: {status: 404}}
+        mixed:
+          url: $provider
+          key: {from: ["header:Idempotency-Key", "json:/ref"]}
+          scope: ["header:Tenant"]
+          formerly: [{scope: []}]
       """
                   .replace("$moved", moved.url()));
 
@@ -85,7 +104,8 @@ class FormerlyTest extends Scenario {
     "rekeyed, rekeyed",
     "relocated, relocated",
     "stamped, stamped",
-    "open, open"
+    "open, open",
+    "plain, both"
   })
   void anAnswerFromBeforeTheChangeIsReplayed(String was, String is) {
     Message first = pay(before, was);
@@ -192,12 +212,57 @@ class FormerlyTest extends Scenario {
     assertThat(moved.calls()).isEmpty();
   }
 
-  @Test
-  void aKeyThatWentToAnotherPlaceIsNotResent() {
+  @ParameterizedTest
+  @ValueSource(strings = {"replaced", "unkeyed"})
+  void aKeyThatWentToAnotherPlaceIsNotResent(String upstream) {
     provider.next(Script.actThenRespond(500, "{}"));
-    pay(before, "replaced");
+    pay(before, upstream);
 
-    assertAnswer(pay(after, "replaced"), 500, "unknown");
+    assertAnswer(pay(after, upstream), 500, "unknown");
+    assertLedger(1, 1);
+  }
+
+  @Test
+  void aLookupDoesNotAskForAFormerKey() {
+    String job = "{\"job\":\"job-" + key + "\"}";
+    provider.next(Script.actThenRespond(500, "{}")).always(Script.respond(404, "{}"));
+    before.post("/searched/pay", key, job);
+
+    assertProblem(after.post("/searched/pay", key, job), 503, "outcome_pending");
+    assertLedger(1, 1);
+  }
+
+  @Test
+  void aNewRequestWithOnlyTheOldKeyIsGuardedByThePresentCredentials() {
+    Message first = after.post("/searched/pay", key, BILL, "Authorization: mine");
+
+    assertProblem(
+        after.post("/searched/pay", key, BILL, "Authorization: theirs"),
+        403,
+        "credential_mismatch");
+    assertReplay(after.post("/searched/pay", key, BILL, "Authorization: mine"), first);
+    assertLedger(1, 1);
+  }
+
+  @Test
+  void twoScopesMayBringOneKeyInDifferentPlaces() {
+    assertAnswer(after.post("/mixed/pay", key, BILL, "Tenant: first"), 201, "stored");
+    assertAnswer(after.post("/mixed/pay", null, body(), "Tenant: other"), 201, "stored");
+    assertLedger(2, 2);
+  }
+
+  @Test
+  void anEntryUnderDefaultsCoversAChangeOnAnUpstream() {
+    Message first = pay(before, "plain");
+    TestGateway changed =
+        gateway(
+            storeOn(redis.url())
+                + """
+   defaults: {formerly: [{scope: []}]}
+   upstreams: {plain: {url: "$provider", scope: ["header:Tenant"]}}
+   """);
+
+    assertReplay(pay(changed, "plain"), first);
     assertLedger(1, 1);
   }
 

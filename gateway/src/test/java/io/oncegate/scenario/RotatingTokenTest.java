@@ -55,6 +55,14 @@ class RotatingTokenTest extends Scenario {
                         + "."
                         + secret,
                     FORM),
+            (id, secret) ->
+                List.of(
+                    GRANT
+                        + "&client_assertion=e30."
+                        + base64("{\"iss\":\"platform\",\"org\":\"" + id + "\"}").replace("=", "")
+                        + "."
+                        + secret,
+                    FORM),
             // Nothing but the secret names these clients.
             (id, secret) -> List.of(GRANT + "&client_secret=" + id, FORM),
             (id, secret) -> List.of(GRANT, FORM, "Authorization: Basic " + base64(":" + id)),

@@ -4,6 +4,7 @@ import io.oncegate.core.SampleRequest;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.record.Binding;
+import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.identity.RecordIds;
@@ -49,8 +50,18 @@ record FleetSettings(String name, boolean scoped, List<FleetSettings> formerly) 
     }
 
     @Override
-    public Bytes url() {
-      return Bytes.EMPTY;
+    public boolean hasUrlOf(Binding recorded) {
+      return true;
+    }
+
+    @Override
+    public boolean hasCurrentKey() {
+      return true;
+    }
+
+    @Override
+    public boolean hasKeyPlaceOf(Generation recorded) {
+      return true;
     }
 
     @Override

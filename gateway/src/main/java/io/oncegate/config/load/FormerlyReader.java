@@ -24,6 +24,8 @@ final class FormerlyReader {
   /** Each may cost every request a read, and every new key a write. */
   private static final int MAX_ENTRIES = 8;
 
+  private static final int MAX_VARIANTS = 32;
+
   private static final Section ENTRY = new Section();
   private static final Setting<String> NAME =
       ENTRY.add(
@@ -90,38 +92,58 @@ final class FormerlyReader {
   }
 
   /**
-   * Entries at all levels add up. One above the route may mean a change at its own level, where
+   * Every choice of at most one entry from each level, since a change at one level may have come
+   * with a change at another. An entry above the route may mean a change at its own level, where
    * what the route sets still wins, or a change on the route, so both are tried.
    */
   private List<Variant> written() throws ConfigException {
     Layers layers = current.layers();
     Map<Object, Variant> variants = new LinkedHashMap<>();
-    for (ConfigNode entry : entries(layers.route())) {
-      add(variants, entry, layers.withRoute(entry.over(layers.route())));
-    }
-    for (ConfigNode entry : entries(layers.upstream())) {
-      add(variants, entry, layers.withUpstream(entry.over(layers.upstream())));
-      add(variants, entry, layers.withRoute(entry.over(layers.route())));
-    }
-    for (ConfigNode entry : entries(layers.defaults())) {
-      if (NAME.isSet(entry) || URL.isSet(entry)) {
-        throw entry.error("a former name or url belongs to one upstream; write it there");
+    variants.put(meaning(current), current);
+    for (ConfigNode ofDefaults : choices(layers.defaults())) {
+      if (NAME.isSet(ofDefaults) || URL.isSet(ofDefaults)) {
+        throw ofDefaults.error("a former name or url belongs to one upstream; write it there");
       }
-      add(variants, entry, layers.withDefaults(entry.over(layers.defaults())));
+      for (ConfigNode ofUpstream : choices(layers.upstream())) {
+        for (ConfigNode ofRoute : choices(layers.route())) {
+          ConfigNode all = ofRoute.over(ofUpstream.over(ofDefaults));
+          Layers inPlace =
+              layers
+                  .withDefaults(ofDefaults.over(layers.defaults()))
+                  .withUpstream(ofUpstream.over(layers.upstream()))
+                  .withRoute(ofRoute.over(layers.route()));
+          for (Layers each : List.of(inPlace, layers.withRoute(all.over(layers.route())))) {
+            Variant variant =
+                new Variant(NAME.readOr(all, current.name()), URL.readOr(all, current.url()), each);
+            variants.putIfAbsent(meaning(variant), variant);
+          }
+        }
+      }
     }
-    return List.copyOf(variants.values());
+    if (variants.size() > MAX_VARIANTS) {
+      throw FORMERLY
+          .node(layers.written())
+          .error(
+              "combines with the entries at other levels to more than "
+                  + MAX_VARIANTS
+                  + " settings; drop those whose records have passed their retention");
+    }
+    return variants.values().stream().skip(1).toList();
   }
 
-  private void add(Map<Object, Variant> variants, ConfigNode entry, Layers layers)
-      throws ConfigException {
-    Variant variant =
-        new Variant(NAME.readOr(entry, current.name()), URL.readOr(entry, current.url()), layers);
-    ConfigNode merged = layers.merged();
-    List<Object> values =
+  /** Equal for variants whose identity settings come from the same places in the file. */
+  private static Object meaning(Variant variant) {
+    ConfigNode merged = variant.layers().merged();
+    return List.of(
+        variant.name(),
+        variant.url(),
         IdentityReader.SETTINGS.settings().stream()
-            .map(setting -> (Object) setting.node(merged).value())
-            .toList();
-    variants.putIfAbsent(List.of(variant.name(), variant.url(), values), variant);
+            .map(setting -> setting.node(merged).value())
+            .toList());
+  }
+
+  private static List<ConfigNode> choices(ConfigNode layer) throws ConfigException {
+    return Stream.concat(Stream.of(layer.unset()), entries(layer).stream()).toList();
   }
 
   private static List<Layers> builtIn(Layers layers) throws ConfigException {

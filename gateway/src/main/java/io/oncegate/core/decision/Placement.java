@@ -129,7 +129,9 @@ public final class Placement {
       KeyRecord record = recordOf(identity);
       if (record != null && !isReleased(record)) {
         // Several settings may give one id, and the record obeys those that made it.
-        return withId(record.id(), candidates).min(closestTo(record)).orElseThrow();
+        return withId(record.id(), candidates)
+            .min(Comparator.comparing(each -> RequestMatch.of(each, record)))
+            .orElseThrow();
       }
     }
     List<Stored> held =
@@ -180,11 +182,6 @@ public final class Placement {
     return found.get(target) instanceof Pointer reservation
         ? new Decision.Send(send.claim().over(reservation), send.lookupFirst())
         : send;
-  }
-
-  private static Comparator<Identity> closestTo(KeyRecord record) {
-    return Comparator.<Identity, RequestMatch>comparing(each -> RequestMatch.of(each, record))
-        .thenComparing(each -> !each.binding().hasKeyPlaceOf(record.generation().binding()));
   }
 
   private boolean lasts(@Nullable Stored stored, long sendBy) {

@@ -84,10 +84,8 @@ public record RequestDecider(
     Generation current = record.generation();
     // If key.send was changed since, the provider could not recognise the resend. With
     // no provider key both times, it deduplicates on something in the request itself.
-    boolean recognisable =
-        (current.providerKey() == null) == (identity.providerKey(current.number()) == null)
-            && identity.binding().hasKeyPlaceOf(current.binding());
-    if (!recognisable || at.now() >= lastResendAt(current)) {
+
+    if (!identity.hasKeyPlaceOf(current) || at.now() >= lastResendAt(current)) {
       return lookUp(record, unknown);
     }
     long pause = unknown.resendAfter() - at.now();

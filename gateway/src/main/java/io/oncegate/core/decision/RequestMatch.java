@@ -22,7 +22,7 @@ public enum RequestMatch {
    * {@code correctable} says whether the first request ended in a refusal that may be corrected.
    */
   public static RequestMatch of(Identity request, Binding recorded, boolean correctable) {
-    if (recorded.url().size() > 0 && !recorded.url().equals(request.url())) {
+    if (recorded.url().size() > 0 && !request.hasUrlOf(recorded)) {
       return OTHER_PROVIDER;
     }
     // Before the fingerprint, so that another caller cannot learn what the request was by guessing.

@@ -15,7 +15,10 @@ public interface Lookup {
 
   /** The question about this request; null if the request lacks a value that it needs. */
   @Nullable Request question(
-      Request request, Map<String, String> pathParams, String key, @Nullable String providerKey);
+      Request request,
+      Map<String, String> pathParams,
+      @Nullable String key,
+      @Nullable String providerKey);
 
   /** What the provider's reply to the question means. */
   Result read(Response reply);

@@ -36,10 +36,6 @@ public record Binding(
     FORMAT_2
   }
 
-  public boolean hasKeyPlaceOf(Binding recorded) {
-    return recorded.keyPlace.size() == 0 || recorded.keyPlace.equals(keyPlace);
-  }
-
   public static Binding ofFormat1(Bytes fingerprint, Bytes credentials) {
     return new Binding(
         Rules.FORMAT_1, fingerprint, credentials, List.of(), Bytes.EMPTY, Bytes.EMPTY, Bytes.EMPTY);

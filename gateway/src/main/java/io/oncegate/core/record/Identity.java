@@ -11,8 +11,8 @@ public interface Identity {
   /** What a record that this request claims is bound to. */
   Binding binding();
 
-  /** The hash of the URL that it is for. */
-  Bytes url();
+  /** Whether the record was made for this request's provider. */
+  boolean hasUrlOf(Binding recorded);
 
   /**
    * Whether the request asks for the same as the recorded one, by the rules that made that record.
@@ -27,6 +27,18 @@ public interface Identity {
    * key's source.
    */
   Bytes settings();
+
+  /**
+   * Whether the key is the one that the route's present settings give the request, and that its
+   * lookup means.
+   */
+  boolean hasCurrentKey();
+
+  /**
+   * Whether the generation's provider key went where the route's present settings say that the
+   * provider reads it.
+   */
+  boolean hasKeyPlaceOf(Generation recorded);
 
   /**
    * Whether a correction would reach the provider under a new provider key. False if the caller's
