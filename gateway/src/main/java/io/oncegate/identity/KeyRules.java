@@ -1,4 +1,5 @@
 package io.oncegate.identity;
+import java.util.UUID;
 
 import io.oncegate.content.RequestView;
 import io.oncegate.content.Source;

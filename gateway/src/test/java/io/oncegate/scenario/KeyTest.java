@@ -1,4 +1,5 @@
 package io.oncegate.scenario;
+import java.util.UUID;
 
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;

@@ -120,9 +120,8 @@ final class RouteReader {
     return inherited;
   }
 
-  private static String name(ConfigNode entry) throws ConfigException {
-    return MATCH.node(entry).text().strip();
-  }
+  /** As the file has it: the name reaches logs and metrics, and a variable in it may be a secret. */
+private static String name(ConfigNode entry) { return ((ConfigNode.Text) MATCH.node(entry).value()).written().strip(); }
 
   /** The default route has no parameters, but it inherits settings meant for routes that do. */
   Route fallback(List<Route> listed) throws ConfigException {

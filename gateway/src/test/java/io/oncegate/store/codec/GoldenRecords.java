@@ -1,4 +1,5 @@
 package io.oncegate.store.codec;
+import java.util.UUID;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
