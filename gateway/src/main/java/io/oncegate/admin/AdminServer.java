@@ -60,7 +60,11 @@ public final class AdminServer implements AutoCloseable {
   private AdminServer(Parts parts, InetSocketAddress listen) {
     EventLoop loop = parts.loops().next();
     OperatorService operators =
-        new OperatorService(parts.backend(), loop, parts.telemetry().listener());
+        new OperatorService(
+            parts.backend(),
+            loop,
+            parts.telemetry().listener(),
+            () -> parts.config().get().upstreams());
     settings = () -> parts.config().get().admin();
     generated = new GeneratedToken(parts.state());
     router = new Router(new AccessControl(listen, settings, generated));

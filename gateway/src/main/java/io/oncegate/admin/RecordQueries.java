@@ -2,6 +2,7 @@ package io.oncegate.admin;
 
 import io.oncegate.admin.Endpoint.Input;
 import io.oncegate.config.Config;
+import io.oncegate.config.Route;
 import io.oncegate.config.Upstream;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.record.RecordId;
@@ -11,8 +12,9 @@ import io.oncegate.operator.RecordFilter;
 import io.oncegate.operator.RecordSnapshot;
 import io.oncegate.operator.RecordSnapshot.Loaded;
 import io.oncegate.store.OpenIndex;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -34,7 +36,6 @@ final class RecordQueries {
   RecordQueries(OperatorService operators, Supplier<Config> config) {
     this.operators = operators;
     this.config = config;
-    operators.follow(() -> config.get().upstreams());
   }
 
   Response show(Input call) {
@@ -74,9 +75,12 @@ final class RecordQueries {
     String key = fields.text("key").orElseThrow();
     List<String> scope = call.query().getOrDefault("scope", List.of());
     Page page = new Page(RecordJson::full);
-    Optional<RecordSnapshot> exact = operators.show(RecordIds.of(upstream, scope, key));
+    Map<RecordId, RecordSnapshot> exact = new LinkedHashMap<>();
+    for (RecordId id : idsOf(upstream, scope, key)) {
+      operators.show(id).ifPresent(found -> exact.put(found.id(), found));
+    }
     if (!fields.has("cursor")) {
-      exact.ifPresent(found -> page.addFound(found, key));
+      exact.values().forEach(found -> page.addFound(found, key));
     }
     if (!scope.isEmpty()
         || config.get().upstreams().stream()
@@ -90,10 +94,28 @@ final class RecordQueries {
             cursor(fields),
             KEY_PAGE_RECORDS,
             snapshot -> {
-              if (exact.filter(found -> found.id().equals(snapshot.id())).isEmpty()) {
+              if (!exact.containsKey(snapshot.id())) {
                 page.add(snapshot);
               }
             }));
+  }
+
+  /**
+   * The id as it is asked for, and those that the upstream's present and former settings would
+   * give.
+   */
+  private List<RecordId> idsOf(String upstream, List<String> scope, String key) {
+    Stream<RecordId> configured =
+        config
+            .get()
+            .routes()
+            .map(Route::identity)
+            .filter(rules -> rules.upstream().equals(upstream))
+            .flatMap(rules -> Stream.concat(Stream.of(rules), rules.formerly().stream()))
+            .map(rules -> rules.idOf(scope, key));
+    return Stream.concat(Stream.of(RecordIds.of(upstream, scope, key)), configured)
+        .distinct()
+        .toList();
   }
 
   static RecordId id(Input call) {

@@ -9,10 +9,12 @@ import io.oncegate.content.UnreadableContentException;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.record.Binding;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -79,6 +81,19 @@ public record IdentityRules(
     return Stream.concat(Stream.of(this), formerly.stream())
         .map(rules -> rules.url().hash())
         .toList();
+  }
+
+  /** A key's id, given the first scope values. The rest are those of a request that has none. */
+  public RecordId idOf(List<String> firstValues, String keyText) {
+    List<String> values =
+        IntStream.range(0, scope.size())
+            .mapToObj(
+                i ->
+                    i < firstValues.size()
+                        ? firstValues.get(i)
+                        : scope.get(i).equals(Source.WHOLE_PATH) ? "/" : "")
+            .toList();
+    return RecordIds.of(upstream, values, keyText);
   }
 
   RecordKey recordKey(RequestView view, String keyText) {

@@ -1,5 +1,4 @@
 package io.oncegate.identity;
-import java.util.UUID;
 
 import io.oncegate.content.RequestView;
 import io.oncegate.content.Source;

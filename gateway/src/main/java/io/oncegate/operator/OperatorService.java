@@ -79,18 +79,21 @@ public final class OperatorService {
 
   private final BlockingStore store;
   private final TelemetryListener telemetry;
-  private volatile Supplier<List<Upstream>> upstreams = List::of;
-  private final DamagedRecords damaged = new DamagedRecords(() -> upstreams.get());
 
-  /** {@code loop} is any that the backend was opened with. */
-  public OperatorService(Backend backend, EventLoop loop, TelemetryListener telemetry) {
+  private final DamagedRecords damaged;
+
+  /**
+   * @param loop any that the backend was opened with
+   * @param upstreams their settings stand in for those that a damaged record has lost
+   */
+  public OperatorService(
+      Backend backend,
+      EventLoop loop,
+      TelemetryListener telemetry,
+      Supplier<List<Upstream>> upstreams) {
+    this.damaged = new DamagedRecords(upstreams);
     this.store = new BlockingStore(backend, loop);
     this.telemetry = telemetry;
-  }
-
-  /** The upstreams whose settings stand in for those that a damaged record has lost. */
-  public void follow(Supplier<List<Upstream>> configured) {
-    upstreams = configured;
   }
 
   /** The record at this id, or the one that a pointer there leads to. */

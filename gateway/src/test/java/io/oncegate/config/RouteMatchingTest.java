@@ -1,7 +1,4 @@
 package io.oncegate.config;
-import io.oncegate.app.Backends;
-import io.oncegate.config.yaml.ConfigException;
-import java.nio.file.Path;
 
 import static io.oncegate.config.Configs.bank;
 import static io.oncegate.config.Configs.bankWith;
@@ -9,6 +6,9 @@ import static io.oncegate.config.Configs.error;
 import static io.oncegate.config.Configs.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.app.Backends;
+import io.oncegate.config.yaml.ConfigException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -17,13 +17,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RouteMatchingTest {
-@Test
-void aRoutesNameLeavesOutWhatTheEnvironmentSupplied() throws ConfigException {
- String yaml = "upstreams: {chat: {url: 'http://127.0.0.1:1', routes: [{match: 'POST /bot${BOT}/send'}]}}";
- Upstream chat = Backends.configLoader().parse(yaml, "gate.yaml", Path.of(""), Map.of("BOT", "s3cret")).upstreams().get(0);
+  @Test
+  void aRoutesNameLeavesOutWhatTheEnvironmentSupplied() throws ConfigException {
+    String yaml =
+        "upstreams: {chat: {url: 'http://127.0.0.1:1', routes: [{match: 'POST /bot${BOT}/send'}]}}";
+    Upstream chat =
+        Backends.configLoader()
+            .parse(yaml, "gate.yaml", Path.of(""), Map.of("BOT", "s3cret"))
+            .upstreams()
+            .get(0);
 
- assertThat(chat.route("POST", List.of("bots3cret", "send")).route().name()).isEqualTo("POST /bot${BOT}/send");
-}
+    assertThat(chat.route("POST", List.of("bots3cret", "send")).route().name())
+        .isEqualTo("POST /bot${BOT}/send");
+  }
 
   @ParameterizedTest
   @CsvSource({

@@ -172,6 +172,13 @@ class FormerlyTest extends Scenario {
   }
 
   @Test
+  void anOperatorFindsARecordOfTheOldNameUnderTheNewOne() {
+    pay(before, "payments");
+
+    assertThat(after.record("bank", key).get("upstream").asString()).isEqualTo("payments");
+  }
+
+  @Test
   void twoScopesShareOneOldId() {
     provider.behaveAs(ProviderBehavior.plain());
     Message first = pay(after, "scoped");

@@ -1,5 +1,4 @@
 package io.oncegate.scenario;
-import java.util.UUID;
 
 import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;

@@ -41,6 +41,13 @@ class WebhookScopeTest extends Scenario {
         .doesNotContain("s3cr3t");
   }
 
+  @Test
+  void aCompletedEventIsFoundByItsIdAlone() {
+    deliver("", "");
+
+    assertThat(gateway.record("github", key).get("state").asString()).isEqualTo("completed");
+  }
+
   private Message deliver(String path, String hook) {
     return gateway.post(
         "/github" + path, null, BILL, "X-GitHub-Delivery: " + key, "X-GitHub-Hook-ID: " + hook);

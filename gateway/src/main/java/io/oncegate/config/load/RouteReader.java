@@ -120,8 +120,12 @@ final class RouteReader {
     return inherited;
   }
 
-  /** As the file has it: the name reaches logs and metrics, and a variable in it may be a secret. */
-private static String name(ConfigNode entry) { return ((ConfigNode.Text) MATCH.node(entry).value()).written().strip(); }
+  /**
+   * As the file has it: the name reaches logs and metrics, and a variable in it may be a secret.
+   */
+  private static String name(ConfigNode entry) {
+    return ((ConfigNode.Text) MATCH.node(entry).value()).written().strip();
+  }
 
   /** The default route has no parameters, but it inherits settings meant for routes that do. */
   Route fallback(List<Route> listed) throws ConfigException {

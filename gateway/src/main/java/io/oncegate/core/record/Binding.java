@@ -13,7 +13,8 @@ import java.util.List;
  * @param credentialNames the headers that went into that hash
  * @param certificate of whom the client certificate names; empty fits any caller
  * @param url of the provider; empty fits any
- * @param keyPlace of where the provider was given its key, which a resend must repeat; empty if it got none, and in format 1
+ * @param keyPlace of where the provider was given its key, which a resend must repeat; empty if it
+ *     got none, and in format 1
  */
 public record Binding(
     Rules rules,

@@ -1,5 +1,4 @@
 package io.oncegate.store.codec;
-import java.util.UUID;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
