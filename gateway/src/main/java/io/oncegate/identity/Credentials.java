@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -51,7 +51,7 @@ final class Credentials {
   }
 
   Binding bind(Bytes fingerprint, Bytes url, Bytes keyPlace) {
-    SortedSet<String> names = new TreeSet<>();
+    NavigableSet<String> names = new TreeSet<>();
     if (rules.match()) {
       names.addAll(rules.headers());
     }
@@ -100,7 +100,7 @@ final class Credentials {
     if (recorded.rules() == Binding.Rules.FORMAT_1) {
       return anyVariantHas(recorded.credentials(), fields(rules.format1Headers()));
     }
-    SortedSet<String> names = new TreeSet<>(recorded.credentialNames());
+    NavigableSet<String> names = new TreeSet<>(recorded.credentialNames());
     if (names.contains(AUTOMATIC)) {
       addNamed(HeaderRole::namesCaller, names);
     }

@@ -14,8 +14,8 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,7 +36,7 @@ final class TokenRequest {
   private final Request request;
 
   /** Its parameters and credentials, each under its name, in order of name. */
-  private final SortedMap<String, List<String>> parts = new TreeMap<>();
+  private final NavigableMap<String, List<String>> parts = new TreeMap<>();
 
   TokenRequest(Request request, IdentityRules rules) {
     this.request = request;
@@ -103,7 +103,7 @@ final class TokenRequest {
     JsonNode claims =
         JsonMapper.shared()
             .readTree(pieces.length == 3 ? decode(Base64.getUrlDecoder(), pieces[1]) : "");
-    SortedMap<String, JsonNode> lasting = new TreeMap<>();
+    NavigableMap<String, JsonNode> lasting = new TreeMap<>();
     claims.forEachEntry(lasting::put);
     lasting.keySet().removeAll(CLAIMS_OF_ONE_ASSERTION);
     return claims.has("sub") || claims.has("iss") ? "claims " + lasting : "whole " + jwt;

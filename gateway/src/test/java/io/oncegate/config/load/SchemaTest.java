@@ -58,6 +58,7 @@ class SchemaTest {
     List<String> settings =
         keys("", SETTINGS)
             .map(key -> key.replaceFirst("^(defaults|upstreams\\.\\*)\\.(routes\\.)?", ""))
+            .map(key -> key.replaceFirst("^formerly\\.(?!name)", ""))
             .map(
                 key ->
                     key.replaceFirst(
