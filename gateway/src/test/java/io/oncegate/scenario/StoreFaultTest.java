@@ -124,6 +124,7 @@ class StoreFaultTest extends Scenario {
     try (RedisPair pair = RedisPair.start();
         FaultyLink name = FaultyLink.to(pair.primary().port());
         TestGateway own = start(store(name.url(), ", allow_loss: true, acks: {replicas: 0}"))) {
+      own.awaitReady();
       pair.replication().cut();
       Message first = send(own, "bank", key);
       pair.failOver();

@@ -15,18 +15,29 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * A store behind a network that delays and loses calls and replies. It loses no confirmed write.
+ * A store behind a network that delays and loses calls and replies. It loses no confirmed write,
+ * unless it is given {@link SimulatedShards}.
  */
 final class SimulatedStore {
   static final long TIMEOUT_MILLIS = 300;
   static final long NEVER = -1;
 
   /** How long a call takes to arrive and its reply to return; either may be {@link #NEVER}. */
-  record Trip(long there, long back) {}
+  record Trip(long there, long back) {
+    static Trip bad(Timeline timeline) {
+      return switch (timeline.random.nextInt(4)) {
+        case 0 -> new Trip(NEVER, 0);
+        case 1 -> new Trip(timeline.upTo(3), NEVER);
+        case 2 -> new Trip(timeline.upTo(5_000), 1);
+        default -> new Trip(timeline.upTo(200), timeline.upTo(200));
+      };
+    }
+  }
 
   Supplier<Trip> trips = () -> new Trip(1, 1);
+  final Map<RecordId, Stored> records = new HashMap<>();
+  SimulatedShards shards;
   private final Timeline timeline;
-  private final Map<RecordId, Stored> records = new HashMap<>();
 
   SimulatedStore(Timeline timeline) {
     this.timeline = timeline;
@@ -71,10 +82,14 @@ final class SimulatedStore {
     /** Trips for this gateway's next calls, ahead of the network's own. */
     final Deque<Trip> script = new ArrayDeque<>();
 
+    /** Null without shards. */
+    final SimulatedShards.Watcher watcher;
+
     private final Node node;
 
     private Link(Node node) {
       this.node = node;
+      this.watcher = shards == null ? null : shards.watcher(node);
     }
 
     @Override
@@ -94,7 +109,11 @@ final class SimulatedStore {
 
     @Override
     public void write(ConditionalWrite write, Consumer<StoreReply> then) {
-      call(() -> apply(write), then);
+      if (watcher == null) {
+        call(() -> apply(write), then);
+      } else {
+        watcher.write(write, then);
+      }
     }
 
     private void call(Supplier<StoreReply> operation, Consumer<StoreReply> then) {

@@ -60,7 +60,7 @@ final class SimulationRun {
     store.trips =
         () ->
             faulty && timeline.chance(storeFaults)
-                ? badTrip()
+                ? Trip.bad(timeline)
                 : new Trip(timeline.upTo(3), timeline.upTo(3));
     provider.courses =
         () -> faulty && timeline.chance(providerFaults) ? badCourse() : Course.of(Fate.ANSWERED);
@@ -215,15 +215,6 @@ final class SimulationRun {
 
   private Node anyNode() {
     return nodes.get(timeline.random.nextInt(nodes.size()));
-  }
-
-  private Trip badTrip() {
-    return switch (timeline.random.nextInt(4)) {
-      case 0 -> new Trip(SimulatedStore.NEVER, 0);
-      case 1 -> new Trip(timeline.upTo(3), SimulatedStore.NEVER);
-      case 2 -> new Trip(timeline.upTo(5_000), 1);
-      default -> new Trip(timeline.upTo(200), timeline.upTo(200));
-    };
   }
 
   private Course badCourse() {

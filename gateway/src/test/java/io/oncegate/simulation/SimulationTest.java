@@ -3,9 +3,11 @@ package io.oncegate.simulation;
 import io.oncegate.core.SampleRequest;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -30,9 +32,20 @@ class SimulationTest {
   @ParameterizedTest
   @MethodSource("policies")
   void everyKeyActsOnceAndEndsSettledOrListed(Policy policy) {
-    for (long seed = FROM; seed < FROM + SEEDS; seed++) {
+    forSeeds(SEEDS, seed -> new SimulationRun(seed, policy).run());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"HOLD", "RESEND", "LOOKUP"})
+  void aLossIsNoticedBeforeAnythingIsDoneTwiceAndNoAlarmIsFalse(OnUnknown onUnknown) {
+    Policy policy = SampleRequest.policy(onUnknown);
+    forSeeds(Math.max(1, SEEDS / 8), seed -> new LossRun(seed, policy).run());
+  }
+
+  private static void forSeeds(long seeds, LongConsumer run) {
+    for (long seed = FROM; seed < FROM + seeds; seed++) {
       try {
-        new SimulationRun(seed, policy).run();
+        run.accept(seed);
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError("seed " + seed + " failed", e);
       }

@@ -22,6 +22,10 @@ public final class RedisCluster implements AutoCloseable {
           "" + i * SLOTS / PRIMARIES,
           "" + ((i + 1) * SLOTS / PRIMARIES - 1));
     }
+    awaitUp();
+  }
+
+  public void awaitUp() {
     await()
         .until(
             () ->

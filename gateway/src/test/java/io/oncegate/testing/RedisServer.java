@@ -69,6 +69,17 @@ public final class RedisServer implements AutoCloseable {
     return new RedisServer(config, "--sentinel");
   }
 
+  /** A Sentinel that knows this primary as "books", and replaces it within about a second. */
+  public static RedisServer sentinelOf(RedisServer primary) {
+    return sentinel(
+        """
+        sentinel monitor books 127.0.0.1 %d 1
+        sentinel down-after-milliseconds books 500
+        sentinel failover-timeout books 2000
+        """
+            .formatted(primary.port()));
+  }
+
   public int port() {
     return port;
   }

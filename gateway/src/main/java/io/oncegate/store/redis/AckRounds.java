@@ -3,8 +3,8 @@ package io.oncegate.store.redis;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.redis.client.Lua;
 import io.oncegate.store.redis.client.RedisOptions;
+import io.oncegate.store.redis.loss.Clearance;
 import io.oncegate.store.redis.topology.Primary;
-import io.oncegate.store.redis.topology.ServerInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,14 +26,14 @@ final class AckRounds implements ScriptCall.ResultListener {
   private final Batches claims;
   private final Batches completions;
   private final List<Unconfirmed> unconfirmed = new ArrayList<>();
+  private final List<Runnable> unconfirmedMarks = new ArrayList<>();
   private int waitsLeft;
   private @Nullable String failure;
 
   AckRounds(RedisStore store, ScriptCall.ResultListener shard, Runnable onRoundEnded) {
     this.store = store;
     this.acks = store.options.acks();
-    // Half, because a write may have to sit out the round before its own. Zero would mean for ever.
-    this.waitMillis = Math.max(1, store.timeoutMillis() / 2);
+    this.waitMillis = store.options.waitMillis();
     this.shard = shard;
     this.onRoundEnded = onRoundEnded;
     this.claims = new Batches(Lua.CLAIM, store.options.cluster(), this);
@@ -67,29 +67,21 @@ final class AckRounds implements ScriptCall.ResultListener {
 
   private void startRound(RedisConnection connection, Primary primary) {
     List<RedisCall> calls = new ArrayList<>();
-    completions.drainTo(calls, connection, primary.clock(), Batches.ANY_REPLICAS);
+    completions.drainTo(calls, connection, primary.clock(), CallTerms::none);
     claims.drainTo(
         calls,
         connection,
         primary.clock(),
-        acks.isAuto() ? primary.replicas().online() : Batches.ANY_REPLICAS);
+        part -> store.claimTerms(primary.replicas().online(), part));
     int scripts = calls.size();
     if (scripts == 0) {
       return;
     }
-    // A server without WAITAOF is ready only if it syncs before every reply.
-    ServerInfo info = primary.info();
-    if (acks.fsync() && (info == null || info.hasWaitAof() || !info.syncsEveryWrite())) {
+    if (primary.needsWaitAof(acks)) {
       calls.add(WaitCall.forFsync(connection, waitMillis, this::onWaited));
     }
     if (primary.replicas().wanted() > 0) {
-      calls.add(
-          WaitCall.forReplicas(
-              connection,
-              primary.replicas(),
-              waitMillis,
-              store.monitor::warnRarely,
-              this::onWaited));
+      calls.add(WaitCall.forReplicas(connection, primary.replicas(), waitMillis, this::onWaited));
     }
     waitsLeft = calls.size() - scripts;
     failure = null;
@@ -123,12 +115,30 @@ final class AckRounds implements ScriptCall.ResultListener {
     shard.onRejected(operation, error);
   }
 
+  @Override
+  public void onUncleared(Operation operation, Clearance clearance) {
+    shard.onUncleared(operation, clearance);
+  }
+
+  @Override
+  public void onMarked(Clearance clearance, long mark) {
+    if (waitsLeft == 0) {
+      clearance.confirm(mark);
+    } else {
+      unconfirmedMarks.add(() -> clearance.confirm(mark));
+    }
+  }
+
   private void onWaited(Optional<String> shortfall) {
     shortfall.ifPresent(store.monitor::warnRarely);
     failure = shortfall.orElse(failure);
     if (--waitsLeft > 0) {
       return;
     }
+    if (failure == null) {
+      unconfirmedMarks.forEach(Runnable::run);
+    }
+    unconfirmedMarks.clear();
     for (Unconfirmed write : unconfirmed) {
       write
           .operation()

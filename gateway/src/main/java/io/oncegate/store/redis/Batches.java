@@ -6,11 +6,10 @@ import io.oncegate.store.redis.client.RedisClock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Operations that wait for the same script. */
 final class Batches {
-  static final int ANY_REPLICAS = -1;
-
   /** Redis serves nobody else during a script, and holds all of its arguments twice. */
   private static final int MAX_OPERATIONS = 64;
 
@@ -36,10 +35,13 @@ final class Batches {
   /**
    * Turns all that waits into as few calls as possible. In a Cluster a call has one bucket.
    *
-   * @param knownReplicas if more are online, Redis turns the calls away
+   * @param terms by part
    */
   void drainTo(
-      List<RedisCall> calls, RedisConnection connection, RedisClock clock, int knownReplicas) {
+      List<RedisCall> calls,
+      RedisConnection connection,
+      RedisClock clock,
+      IntFunction<CallTerms> terms) {
     if (cluster) {
       waiting.sort(BY_BUCKET);
     }
@@ -54,7 +56,8 @@ final class Batches {
       } else if (batch.size() == MAX_OPERATIONS
           || bytes >= MAX_BYTES
           || (cluster && BY_BUCKET.compare(batch.get(0), operation) != 0)) {
-        calls.add(new ScriptCall(connection, script, batch, knownReplicas, clock, listener));
+        calls.add(
+            new ScriptCall(connection, script, batch, terms.apply(part(batch)), clock, listener));
         batch = new ArrayList<>();
         bytes = 0;
       }
@@ -62,9 +65,14 @@ final class Batches {
       bytes += operation.value.length;
     }
     if (!batch.isEmpty()) {
-      calls.add(new ScriptCall(connection, script, batch, knownReplicas, clock, listener));
+      calls.add(
+          new ScriptCall(connection, script, batch, terms.apply(part(batch)), clock, listener));
     }
     waiting.clear();
+  }
+
+  private int part(List<Operation> batch) {
+    return cluster ? Keys.bucket(batch.get(0).id) : 0;
   }
 
   void failAll(String cause) {

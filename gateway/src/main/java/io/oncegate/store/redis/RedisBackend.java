@@ -13,6 +13,8 @@ import io.oncegate.store.StoreStatus;
 import io.oncegate.store.codec.RecordCodec;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.RedisOptions;
+import io.oncegate.store.redis.loss.LossMonitor;
+import io.oncegate.store.redis.loss.LossWatch;
 import io.oncegate.store.redis.topology.Topology;
 import io.oncegate.store.redis.topology.TopologyMonitor;
 import io.oncegate.store.redis.topology.TopologyProbe;
@@ -28,16 +30,22 @@ final class RedisBackend implements Backend {
   private final String description;
   private final Connector connector;
   private final TopologyMonitor monitor;
+  private final LossMonitor losses;
   private final OpenIndex index;
   private final Map<EventLoop, RedisStore> stores = new HashMap<>();
 
   private volatile boolean couldClaim;
 
   private RedisBackend(
-      String description, Connector connector, TopologyMonitor monitor, long timeoutMillis) {
+      String description,
+      Connector connector,
+      TopologyMonitor monitor,
+      LossMonitor losses,
+      long timeoutMillis) {
     this.description = description;
     this.connector = connector;
     this.monitor = monitor;
+    this.losses = losses;
     this.index = new RedisOpenIndex(monitor::latest, timeoutMillis);
   }
 
@@ -55,17 +63,19 @@ final class RedisBackend implements Backend {
           new TopologyProbe(settings.requirements(), connector, /* alwaysReadsConfig= */ false);
       Topology first = probe.firstProbe();
       first.requireFit();
-      first.requireDurable();
       TopologyMonitor monitor = new TopologyMonitor(probe, settings.requirements(), first);
+      LossMonitor losses = new LossMonitor(options, settings.common(), monitor);
+      losses.checkStart();
       RedisBackend backend =
           new RedisBackend(
               (options.cluster() ? "Redis Cluster at " : "Redis at ") + options.url(),
               connector,
               monitor,
+              losses,
               options.timeoutMillis());
       for (EventExecutor executor : loops) {
         EventLoop loop = (EventLoop) executor;
-        backend.stores.put(loop, new RedisStore(loop, options, codec, connector, monitor));
+        backend.stores.put(loop, new RedisStore(loop, options, codec, connector, monitor, losses));
       }
       backend.start(first);
       return backend;
@@ -77,7 +87,11 @@ final class RedisBackend implements Backend {
 
   private void start(Topology first) {
     publish(first);
-    monitor.start(this::publish);
+    monitor.start(
+        topology -> {
+          publish(topology);
+          losses.check();
+        });
     if (first.isReachable()) {
       CompletableFuture.allOf(
               stores.values().stream()
@@ -85,6 +99,7 @@ final class RedisBackend implements Backend {
                   .toArray(CompletableFuture<?>[]::new))
           .completeOnTimeout(null, 2 * connector.connectTimeout().toMillis(), TimeUnit.MILLISECONDS)
           .join();
+      losses.check();
     }
   }
 
@@ -118,16 +133,20 @@ final class RedisBackend implements Backend {
     Topology topology = monitor.latest();
     boolean reachable =
         topology.isReachable() && stores.values().stream().allMatch(RedisStore::isConnected);
-    boolean canClaim = reachable && stores.values().stream().allMatch(RedisStore::isReady);
+    LossWatch.Standing standing = losses.watch().standing();
+    boolean canClaim =
+        reachable
+            && losses.watch().admitsClaims()
+            && stores.values().stream().allMatch(RedisStore::isReady);
     if (canClaim) {
       couldClaim = true;
     }
-    return new StoreStatus(canClaim, couldClaim, reachable, null, null);
+    return new StoreStatus(canClaim, couldClaim, reachable, standing.identity(), standing.loss());
   }
 
   @Override
   public CompletableFuture<Boolean> acceptLoss() {
-    return CompletableFuture.completedFuture(false);
+    return losses.acceptSoon();
   }
 
   @Override
@@ -138,6 +157,7 @@ final class RedisBackend implements Backend {
   @Override
   public void close() {
     monitor.close();
+    losses.close();
     stores.forEach(
         (loop, store) -> {
           if (!loop.isShuttingDown()) {

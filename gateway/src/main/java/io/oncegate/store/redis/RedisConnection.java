@@ -42,12 +42,17 @@ final class RedisConnection {
     this.onChange = onChange;
   }
 
-  void connect(RedisClient client, RedisURI uri) {
-    client.connectAsync(ByteArrayCodec.INSTANCE, uri).whenCompleteAsync(this::onConnected, loop);
+  /** {@code onOpen} runs before anything is sent. */
+  void connect(RedisClient client, RedisURI uri, Runnable onOpen) {
+    client
+        .connectAsync(ByteArrayCodec.INSTANCE, uri)
+        .whenCompleteAsync((opened, failure) -> onConnected(opened, failure, onOpen), loop);
   }
 
   private void onConnected(
-      StatefulRedisConnection<byte[], byte[]> opened, @Nullable Throwable failure) {
+      StatefulRedisConnection<byte[], byte[]> opened,
+      @Nullable Throwable failure,
+      Runnable onOpen) {
     if (failure != null) {
       close("Redis at " + address + " is unreachable: " + Failures.describe(failure));
     } else if (closedBecause != null) {
@@ -56,6 +61,7 @@ final class RedisConnection {
         opened.closeAsync();
       }
     } else {
+      onOpen.run();
       connection = opened;
       opened.addListener(
           new RedisConnectionStateListener() {

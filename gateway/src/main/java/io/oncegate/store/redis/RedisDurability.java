@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.RedisOptions;
+import io.oncegate.store.redis.loss.LossMonitor;
 import io.oncegate.store.redis.topology.Primary;
 import io.oncegate.store.redis.topology.Replicas;
 import io.oncegate.store.redis.topology.ServerInfo;
@@ -77,6 +78,7 @@ final class RedisDurability {
         }
         sentences.add(replicas(primary.replicas()));
       }
+      sentences.add(LossMonitor.inspect(options, settings.common(), topology));
       return sentences;
     }
   }

@@ -13,6 +13,7 @@ import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.RedisClock;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.client.RedisUrl.Address;
+import io.oncegate.store.redis.loss.LossMonitor;
 import io.oncegate.store.redis.topology.Primary;
 import io.oncegate.store.redis.topology.Topology;
 import io.oncegate.store.redis.topology.TopologyMonitor;
@@ -38,6 +39,7 @@ public final class RedisStore implements Store {
   final EventLoop loop;
   final RedisOptions options;
   final TopologyMonitor monitor;
+  final LossMonitor losses;
 
   private final RecordCodec codec;
   private final Connector connector;
@@ -62,13 +64,15 @@ public final class RedisStore implements Store {
       RedisOptions options,
       RecordCodec codec,
       Connector connector,
-      TopologyMonitor monitor) {
+      TopologyMonitor monitor,
+      LossMonitor losses) {
     this.loop = loop;
     this.options = options;
     this.codec = codec;
     this.connector = connector;
     this.client = connector.clientOn(loop);
     this.monitor = monitor;
+    this.losses = losses;
   }
 
   @Override
@@ -121,6 +125,15 @@ public final class RedisStore implements Store {
   void routeLater(Operation operation) {
     monitor.probeSoon();
     loop.schedule(() -> route(operation), REROUTE_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** For claims that are about to be sent. */
+  CallTerms claimTerms(int knownReplicas, int part) {
+    return new CallTerms(
+        options.acks().isAuto() ? knownReplicas : CallTerms.ANY_REPLICAS,
+        losses.watch().clearance(part),
+        losses.writer(),
+        part);
   }
 
   private void sweepIn(long nanos) {
@@ -195,13 +208,13 @@ public final class RedisStore implements Store {
     }
     RedisConnection connection =
         new RedisConnection(loop, primary.address(), timeoutMillis(), onChange);
-    connection.connect(client, connector.server(primary.address()));
+    connection.connect(client, connector.server(primary.address()), losses.watch()::onConnected);
     return connection;
   }
 
   void onConnectionChanged() {
     updateConnected();
-    if (!connected) {
+    if (!connected || !losses.watch().admitsClaims()) {
       monitor.probeSoon();
     }
   }

@@ -1,5 +1,6 @@
 package io.oncegate.store.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.codec.ByteArrayCodec;
@@ -20,24 +21,38 @@ final class ScriptArguments {
   private ScriptArguments() {}
 
   static CommandArgs<byte[], byte[]> of(
-      Lua script, boolean withSource, byte[] token, int knownReplicas, List<Operation> batch) {
+      Lua script, boolean withSource, byte[] token, CallTerms terms, List<Operation> batch) {
     boolean writes = script.writes();
+    boolean withStamp = writes && batch.stream().anyMatch(ScriptArguments::needsStamp);
     CommandArgs<byte[], byte[]> arguments =
         new CommandArgs<>(ByteArrayCodec.INSTANCE)
             .add((withSource ? script.source() : script.digest()).array())
-            .add(batch.size() * (writes ? 2L : 1L));
+            .add(batch.size() * (writes ? 2L : 1L) + (withStamp ? 2 : 0));
     for (Operation operation : batch) {
       arguments.add(Keys.record(operation.id));
       if (writes) {
         arguments.add(Keys.index(Keys.bucket(operation.id)));
       }
     }
+    if (withStamp) {
+      arguments.add(Keys.stamp(terms.part())).add(Keys.marks(terms.part()));
+    }
     arguments.add(token);
     if (writes) {
-      arguments.add(knownReplicas);
+      arguments
+          .add(terms.knownReplicas())
+          .add(terms.clearance().stampText().getBytes(UTF_8))
+          .add(terms.writer().getBytes(UTF_8))
+          .add(terms.clearance().mark());
       batch.forEach(operation -> addWrite(arguments, operation));
     }
     return arguments;
+  }
+
+  /** A call that names a key which has left its slot must wait, so the others go without. */
+  private static boolean needsStamp(Operation operation) {
+    ConditionalWrite write = requireNonNull(operation.write);
+    return write.isClaim() || write.expected() == ConditionalWrite.ABSENT;
   }
 
   private static void addWrite(CommandArgs<byte[], byte[]> arguments, Operation operation) {
@@ -64,7 +79,7 @@ final class ScriptArguments {
         next == null
             ? 'd'
             : switch (next.index()) {
-              case OPEN -> 'o';
+              case OPEN -> write.isClaim() && write.isResend() ? 'r' : 'o';
               case EXPIRY -> awaitsAck ? 'a' : 'c';
             };
     long expected = write.expected();

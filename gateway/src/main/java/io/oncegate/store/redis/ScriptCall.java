@@ -4,6 +4,7 @@ import io.lettuce.core.protocol.CommandType;
 import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.Lua;
 import io.oncegate.store.redis.client.RedisClock;
+import io.oncegate.store.redis.loss.Clearance;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -18,23 +19,34 @@ final class ScriptCall extends RedisCall {
 
     /** Redis ran none of the script. */
     void onRejected(Operation operation, String error);
+
+    /** The write needs a check of the store first. Nothing was written. */
+    void onUncleared(Operation operation, Clearance clearance);
+
+    /** Comes before the results of a call that has written claims. */
+    default void onMarked(Clearance clearance, long mark) {
+      clearance.confirm(mark);
+    }
   }
 
   static final Long ABSENT = 0L;
   static final Long WRITTEN = 1L;
   static final Long LATE = 2L;
+  private static final Long UNCLEARED = 3L;
 
   private final List<Operation> batch;
   private final RedisClock clock;
   private final ResultListener listener;
   private final byte[] token;
+  private final Clearance clearance;
+  private final boolean writes;
   private final long sentNanos = System.nanoTime();
 
   ScriptCall(
       RedisConnection connection,
       Lua script,
       List<Operation> batch,
-      int knownReplicas,
+      CallTerms terms,
       RedisClock clock,
       ResultListener listener) {
     this(
@@ -43,7 +55,7 @@ final class ScriptCall extends RedisCall {
         connection.introduce(script),
         newToken(),
         batch,
-        knownReplicas,
+        terms,
         clock,
         listener);
   }
@@ -54,14 +66,16 @@ final class ScriptCall extends RedisCall {
       boolean withSource,
       byte[] token,
       List<Operation> batch,
-      int knownReplicas,
+      CallTerms terms,
       RedisClock clock,
       ResultListener listener) {
     super(
         connection,
         withSource ? CommandType.EVAL : CommandType.EVALSHA,
-        ScriptArguments.of(script, withSource, token, knownReplicas, batch),
-        2 + batch.size());
+        ScriptArguments.of(script, withSource, token, terms, batch),
+        3 + batch.size());
+    this.clearance = terms.clearance();
+    this.writes = script.writes();
     this.token = token;
     this.batch = batch;
     this.clock = clock;
@@ -78,7 +92,7 @@ final class ScriptCall extends RedisCall {
   @Override
   void onReply(List<Object> values, long receivedNanos) {
     // A client that has lost its place in the stream would confirm one claim with another's reply.
-    if (values.size() != 2 + batch.size()
+    if (values.size() != (writes ? 3 : 2) + batch.size()
         || !(values.get(0) instanceof byte[] echo && Arrays.equals(echo, token))
         || !(values.get(1) instanceof Long micros)) {
       String cause = "Redis sent a reply that belongs to another call";
@@ -87,8 +101,17 @@ final class ScriptCall extends RedisCall {
       return;
     }
     clock.observe(micros, sentNanos, receivedNanos);
+    if (writes && values.get(2 + batch.size()) instanceof Long mark && mark > 0) {
+      listener.onMarked(clearance, mark);
+    }
     for (int i = 0; i < batch.size(); i++) {
-      listener.onResult(batch.get(i), values.get(2 + i), micros / 1000);
+      Object result = values.get(2 + i);
+      if (UNCLEARED.equals(result)) {
+        batch.get(i).mayHaveLanded = false;
+        listener.onUncleared(batch.get(i), clearance);
+      } else {
+        listener.onResult(batch.get(i), result, micros / 1000);
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.Lua;
 import io.oncegate.store.redis.client.RedisClock;
 import io.oncegate.store.redis.client.RedisOptions;
+import io.oncegate.store.redis.loss.Clearance;
 import io.oncegate.store.redis.topology.Primary;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,8 +70,7 @@ final class Shard implements ScriptCall.ResultListener {
     // An empty read keeps idle timeouts away, and finds a dead connection before a request does.
     if (current.isOpen() && current.isIdle()) {
       current.send(
-          List.of(
-              new ScriptCall(current, Lua.READ, List.of(), Batches.ANY_REPLICAS, clock(), this)));
+          List.of(new ScriptCall(current, Lua.READ, List.of(), CallTerms.none(0), clock(), this)));
     }
     return current;
   }
@@ -100,12 +100,9 @@ final class Shard implements ScriptCall.ResultListener {
     return store.options.acks().fsync() || primary.replicas().wanted() > 0;
   }
 
-  /** For claims that were queued when there was nothing to wait for, which may have changed. */
-  private int replicasLeftOut() {
-    if (!store.options.acks().isAuto()) {
-      return Batches.ANY_REPLICAS;
-    }
-    return primary.replicas().silent().size();
+  /** Claims that wait for nothing are turned away if any replica but a silent one is online. */
+  private CallTerms claimTerms(int part) {
+    return store.claimTerms(primary.replicas().silent().size(), part);
   }
 
   private void flushSoon() {
@@ -123,10 +120,10 @@ final class Shard implements ScriptCall.ResultListener {
       List.of(updates, claims, probes, reads).forEach(batches -> batches.failAll(closedBecause));
     } else if (connection.isOpen()) {
       List<RedisCall> calls = new ArrayList<>(4);
-      updates.drainTo(calls, connection, clock(), Batches.ANY_REPLICAS);
-      claims.drainTo(calls, connection, clock(), replicasLeftOut());
-      probes.drainTo(calls, connection, clock(), Batches.ANY_REPLICAS);
-      reads.drainTo(calls, connection, clock(), Batches.ANY_REPLICAS);
+      updates.drainTo(calls, connection, clock(), CallTerms::none);
+      claims.drainTo(calls, connection, clock(), this::claimTerms);
+      probes.drainTo(calls, connection, clock(), CallTerms::none);
+      reads.drainTo(calls, connection, clock(), CallTerms::none);
       if (!calls.isEmpty()) {
         connection.send(calls);
       }
@@ -163,6 +160,17 @@ final class Shard implements ScriptCall.ResultListener {
       case "OOM" ->
           refuse(operation, "Redis at " + primary.address() + " has reached its maxmemory");
       default -> refuse(operation, cause);
+    }
+  }
+
+  @Override
+  public void onUncleared(Operation operation, Clearance clearance) {
+    String refusal =
+        store.losses.watch().onTurnedAway(clearance, requireNonNull(operation.write).isClaim());
+    if (refusal == null) {
+      store.routeLater(operation);
+    } else {
+      operation.fail(refusal);
     }
   }
 
@@ -208,6 +216,11 @@ final class Shard implements ScriptCall.ResultListener {
     @Override
     public void onRejected(Operation claim, String error) {
       Shard.this.onRejected(claim, error);
+    }
+
+    @Override
+    public void onUncleared(Operation claim, Clearance clearance) {
+      Shard.this.onUncleared(claim, clearance);
     }
   }
 }

@@ -1,30 +1,18 @@
 package io.oncegate.store.redis;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.protocol.ProtocolKeyword;
+import io.oncegate.store.redis.client.NewerCommand;
 import io.oncegate.store.redis.topology.Replicas;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 
 /** WAIT or WAITAOF, each of which covers the earlier writes of its own connection only. */
 final class WaitCall extends RedisCall {
-  private enum Keyword implements ProtocolKeyword {
-    WAITAOF;
-
-    @Override
-    public byte[] getBytes() {
-      return name().getBytes(US_ASCII);
-    }
-  }
-
   private final long least;
-  private final LongConsumer onCount;
   private final String shortfall;
   private final Consumer<Optional<String>> then;
 
@@ -32,48 +20,27 @@ final class WaitCall extends RedisCall {
       RedisConnection connection,
       ProtocolKeyword type,
       long least,
-      LongConsumer onCount,
       String shortfall,
       Consumer<Optional<String>> then,
       long... arguments) {
     super(connection, type, numbers(arguments), 2);
     this.least = least;
-    this.onCount = onCount;
     this.shortfall = shortfall;
     this.then = then;
   }
 
   /** {@code then} gets the reason if the writes are not acknowledged. */
   static WaitCall forReplicas(
-      RedisConnection connection,
-      Replicas replicas,
-      long millis,
-      Consumer<String> log,
-      Consumer<Optional<String>> then) {
-    LongConsumer onCount =
-        count -> {
-          if (count < replicas.wanted()) {
-            log.accept(
-                "A replica of Redis has fallen silent. Claims go on without it, so a failover to"
-                    + " it would lose them.");
-          }
-        };
+      RedisConnection connection, Replicas replicas, long millis, Consumer<Optional<String>> then) {
     String shortfall = "Too few replicas acknowledged the write in time";
     return new WaitCall(
-        connection,
-        CommandType.WAIT,
-        replicas.least(),
-        onCount,
-        shortfall,
-        then,
-        replicas.wanted(),
-        millis);
+        connection, CommandType.WAIT, replicas.least(), shortfall, then, replicas.wanted(), millis);
   }
 
   static WaitCall forFsync(
       RedisConnection connection, long millis, Consumer<Optional<String>> then) {
     String shortfall = "Redis did not sync the write to disk in time";
-    return new WaitCall(connection, Keyword.WAITAOF, 1, count -> {}, shortfall, then, 1, 0, millis);
+    return new WaitCall(connection, NewerCommand.WAITAOF, 1, shortfall, then, 1, 0, millis);
   }
 
   private static CommandArgs<byte[], byte[]> numbers(long... numbers) {
@@ -87,12 +54,8 @@ final class WaitCall extends RedisCall {
   /** For both commands the first number of the reply answers the first argument. */
   @Override
   void onReply(List<Object> values, long receivedNanos) {
-    if (!values.isEmpty() && values.get(0) instanceof Long count && count >= least) {
-      onCount.accept(count);
-      then.accept(Optional.empty());
-    } else {
-      then.accept(Optional.of(shortfall));
-    }
+    boolean enough = !values.isEmpty() && values.get(0) instanceof Long count && count >= least;
+    then.accept(enough ? Optional.empty() : Optional.of(shortfall));
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
 import io.oncegate.testing.RedisCluster;
 import io.oncegate.testing.RedisServer;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -117,21 +118,18 @@ class FailoverTest extends RedisFixture {
     CompletableFuture<StoreReply> reply =
         client.startWrite(claim(Samples.inFlight(moved.recordKey(), nextWeek)));
     await().until(() -> from.cli("INFO", "errorstats").matches("(?s).*errorstat_(TRYAGAIN|ASK).*"));
-    from.cli("MIGRATE", "127.0.0.1", "" + to.port(), index, "0", "30000");
+    for (String name : List.of("store", "open", "marks", "durable")) {
+      assertThat(backend.acceptLoss().join()).as("a loss before %s has moved", name).isFalse();
+      from.cli("MIGRATE", "127.0.0.1", "" + to.port(), index.replace("open", name), "0", "30000");
+    }
     Stream.of(to, from)
         .forEach(node -> node.cli("CLUSTER", "SETSLOT", slot, "NODE", RedisCluster.id(to)));
 
     assertThat(StoreClient.found(reply.join())).isEqualTo(moved);
+    claimed();
   }
 
   private RedisServer sentinelOf(RedisServer primary) {
-    return own(
-        RedisServer.sentinel(
-            """
-            sentinel monitor books 127.0.0.1 %d 1
-            sentinel down-after-milliseconds books 500
-            sentinel failover-timeout books 2000
-            """
-                .formatted(primary.port())));
+    return own(RedisServer.sentinelOf(primary));
   }
 }

@@ -5,6 +5,7 @@ import static io.oncegate.store.Samples.claim;
 import static io.oncegate.store.Samples.replace;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
@@ -45,7 +46,8 @@ class LayoutTest extends RedisFixture {
   void anOpenRecordIsAStringWithoutExpiryAndAMemberOfItsBucketsIndex() {
     KeyRecord record = eventually(claim(Samples.inFlight(RECORD_KEY, 1_800_000_010_000L)));
 
-    assertThat(redis.cli("KEYS", "*").lines()).containsExactlyInAnyOrder(KEY, INDEX);
+    assertThat(redis.cli("KEYS", "*").lines())
+        .containsExactlyInAnyOrder(KEY, INDEX, "og:{00}:store", "og:{00}:marks", "og:{00}:durable");
     assertThat(redis.cli("GET", KEY).getBytes(ISO_8859_1))
         .isEqualTo(new RecordCodec(List.of()).encode(record));
     assertThat(redis.cli("PTTL", KEY)).isEqualTo("-1");
@@ -58,8 +60,28 @@ class LayoutTest extends RedisFixture {
     KeyRecord record = eventually(claim(Samples.inFlight(RECORD_KEY, nextWeek)));
     eventually(replace(record, answerTo(record)));
 
-    assertThat(redis.cli("KEYS", "*")).isEqualTo(KEY);
+    assertThat(redis.cli("KEYS", "og:{fe}*")).isEqualTo(KEY);
     assertThat(redis.cli("PEXPIRETIME", KEY)).isEqualTo("" + nextWeek);
+  }
+
+  @Test
+  void theStampIsALineOfText() {
+    redis.cli(
+        "SET",
+        "og:{00}:store",
+        "ready epoch=9000000000000000 id=new since=17 inherited=true earlier=old,"
+            + backend.status().identity().id());
+
+    await().until(() -> backend.status().identity().id().equals("new"));
+    assertThat(backend.status().identity())
+        .matches(identity -> identity.inherited() && identity.since() == 17)
+        .matches(identity -> identity.continues("old"));
+
+    redis.cli("SET", "og:{00}:store", "from a later release");
+    await()
+        .untilAsserted(
+            () -> assertFailed(client.write(claim(newClaim())), "Upgrade this instance", false));
+    assertThat(redis.cli("GET", "og:{00}:store")).isEqualTo("from a later release");
   }
 
   @Test

@@ -138,6 +138,8 @@ class OutageTest extends RedisFixture {
     connect(Settings.of(link.url()));
     claimed();
 
+    successor.follow(redis.port());
+    successor.cli("REPLICAOF", "NO", "ONE");
     link.redirect(successor.port());
     redis.follow(successor.port());
 

@@ -100,6 +100,7 @@ class StartTest extends RedisFixture {
       assertRefused(settings, "before 7.2");
     } else {
       connect(settings);
+      redis.cli("CONFIG", "RESETSTAT");
       assertThat(client.write(claim(newClaim()))).isInstanceOf(StoreReply.Written.class);
       assertThat(redis.cli("INFO", "commandstats")).contains("cmdstat_waitaof:calls=1,");
     }

@@ -15,6 +15,9 @@ public final class Keys {
 
   private static final byte[][] RECORD_PREFIXES = names("r:");
   private static final byte[][] INDEXES = names("open");
+  private static final byte[][] STAMPS = names("store");
+  private static final byte[][] MARKS = names("marks");
+  private static final byte[] DURABLE = names("durable")[0];
 
   private Keys() {}
 
@@ -40,6 +43,21 @@ public final class Keys {
   /** The sorted set of a bucket's open records. */
   public static byte[] index(int bucket) {
     return INDEXES[bucket];
+  }
+
+  /** The store's id and state. Outside a Cluster, bucket 0 holds them for all. */
+  public static byte[] stamp(int bucket) {
+    return STAMPS[bucket];
+  }
+
+  /** The sorted set of gateways' marks, beside a stamp. */
+  public static byte[] marks(int bucket) {
+    return MARKS[bucket];
+  }
+
+  /** Exists once a gateway has found the store durable. */
+  public static byte[] durable() {
+    return DURABLE;
   }
 
   /** A record's member in that set: its id, then its upstream's name. */

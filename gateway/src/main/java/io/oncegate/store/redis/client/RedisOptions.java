@@ -27,4 +27,17 @@ public record RedisOptions(
       return replicas == AUTO;
     }
   }
+
+  /** How many stamps the store has: one for each piece that it can lose without the rest. */
+  public int parts() {
+    return cluster ? Keys.BUCKETS : 1;
+  }
+
+  /**
+   * The limit on one WAIT. It is half, because a write may have to sit out the round before its
+   * own. Zero would mean for ever.
+   */
+  public long waitMillis() {
+    return Math.max(1, timeoutMillis / 2);
+  }
 }

@@ -2,6 +2,7 @@ package io.oncegate.store.redis.topology;
 
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.oncegate.store.redis.client.RedisClock;
+import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.client.RedisUrl.Address;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,11 @@ public record Primary(
     UNREACHABLE,
     /** What it holds may be stale, so it is not even read. */
     REPLICA
+  }
+
+  /** A server without WAITAOF is ready only if it syncs before every reply. */
+  public boolean needsWaitAof(RedisOptions.Acks acks) {
+    return acks.fsync() && (info == null || info.hasWaitAof() || !info.syncsEveryWrite());
   }
 
   public boolean takesConnections() {

@@ -13,6 +13,9 @@ final class PrimaryHistory {
   /** Unasked, a replica acknowledges once a second. */
   private static final long SILENCE_SECONDS = 2;
 
+  /** Longer than Sentinel takes from promoting a replica to naming it as the primary. */
+  private static final long DEPARTURE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
   /** An offset that a replica has yet to acknowledge, and since when. */
   private record Owed(long offset, long sinceNanos) {}
 
@@ -22,6 +25,7 @@ final class PrimaryHistory {
   Replicas replicas = Replicas.NONE;
 
   private Map<String, Owed> owed = Map.of();
+  private final Map<String, Long> missedSinceNanos = new HashMap<>();
   private @Nullable Boolean fileWasWhole;
 
   /** The online replicas that have not kept up. Redis itself takes a minute to drop them. */
@@ -42,6 +46,20 @@ final class PrimaryHistory {
     }
     owed = stillOwed;
     return silent;
+  }
+
+  /**
+   * How many replicas have only just left. One may have been promoted, and claims that the old
+   * primary and its other replicas went on confirming would be lost. Call this before {@link
+   * #silentReplicas}.
+   */
+  int departedReplicas(ServerInfo server, long nowNanos) {
+    owed.keySet().stream()
+        .filter(address -> !replicas.silent().contains(address))
+        .forEach(address -> missedSinceNanos.put(address, nowNanos));
+    server.onlineReplicas().forEach(replica -> missedSinceNanos.remove(replica.address()));
+    missedSinceNanos.values().removeIf(since -> nowNanos - since > DEPARTURE_NANOS);
+    return missedSinceNanos.size();
   }
 
   /**

@@ -66,8 +66,10 @@ final class PrimaryInspector {
     }
     boolean hasWholeFile = history.hasWholeFile(info);
     Standby standby = standby(redis, info);
+    long nowNanos = System.nanoTime();
+    int departed = history.departedReplicas(info, nowNanos);
     history.replicas =
-        requirements.replicas(info, history.silentReplicas(info, System.nanoTime()), standby);
+        requirements.replicas(info, history.silentReplicas(info, nowNanos), departed, standby);
     String objection = requirements.objection(info);
     if (objection == null) {
       objection = missingRights(redis, info);

@@ -16,4 +16,8 @@ public record Replicas(int online, List<String> silent, int least, int wanted) {
   public int acknowledging() {
     return online - silent.size();
   }
+
+  public boolean areTooFew() {
+    return acknowledging() < least;
+  }
 }

@@ -63,15 +63,19 @@ public record Requirements(RedisOptions options, boolean allowLoss) {
   }
 
   /** How many replicas a write to this server waits for. */
-  Replicas replicas(ServerInfo server, List<String> silent, Standby standby) {
+  Replicas replicas(ServerInfo server, List<String> silent, int departed, Standby standby) {
     int online = server.onlineReplicas().size();
     RedisOptions.Acks acks = options.acks();
     if (!acks.isAuto()) {
       return new Replicas(online, silent, acks.replicas(), acks.replicas());
     }
+    int acknowledging = online - silent.size();
+    if (allowLoss) {
+      return new Replicas(online, silent, 0, acknowledging);
+    }
     boolean needsOne = online > 0 || standby != Standby.NONE || !waitsForDisk(server);
-    int least = needsOne && !allowLoss ? 1 : 0;
-    return new Replicas(online, silent, least, Math.max(least, online - silent.size()));
+    int needed = Math.max(needsOne ? 1 : 0, acknowledging + departed);
+    return new Replicas(online, silent, needed, needed);
   }
 
   private boolean waitsForDisk(ServerInfo server) {
@@ -123,7 +127,7 @@ public record Requirements(RedisOptions options, boolean allowLoss) {
 
   /** Why claims cannot be acknowledged for the moment, or null. */
   @Nullable String shortage(Replicas replicas, Standby standby, boolean hasWholeFile) {
-    if (replicas.acknowledging() >= replicas.least()) {
+    if (!replicas.areTooFew()) {
       return replicas.least() > 0 || hasWholeFile || allowLoss
           ? null
           : "is still writing its first append-only file";
@@ -131,6 +135,10 @@ public record Requirements(RedisOptions options, boolean allowLoss) {
     if (!options.acks().isAuto()) {
       return "has %d of the %d replicas that `store.acks.replicas` asks for"
           .formatted(replicas.acknowledging(), replicas.least());
+    }
+    if (replicas.acknowledging() > 0) {
+      return "has just lost a replica. Unless that was promoted, claims go on without it in a few"
+          + " seconds, and a failover to it would then lose them";
     }
     return standby == Standby.UNKNOWN
         ? "has no replica online, and does not let this user run CLUSTER NODES to see whether it"

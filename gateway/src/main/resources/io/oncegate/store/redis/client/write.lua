@@ -1,18 +1,21 @@
 -- Compare-and-set on a batch of records.
 --
--- KEYS: for each write, the record and its bucket's index.
+-- KEYS: for each write, the record and its bucket's index. Then, if any write is a claim or creates
+-- its key, the stamp and the marks of their part.
 -- ARGV: the call's token; how many online replicas the gateway knows of, or -1 if that does not
--- matter; then for each write:
---   change     "o" (store an open record), "c" (a closed one), "a" (a closed one that WAIT will
---              follow) or "d" (delete); then the six bytes of the expected revision, or nothing
---              if the record must be absent
+-- matter; the stamp that claims must find, "*" for any, or nothing if only resends may be claimed;
+-- the gateway's name; the lowest that its mark may be; then for each write:
+--   change     "o" (store an open record), "r" (a resend's claim), "c" (a closed record), "a" (a
+--              closed one that WAIT will follow) or "d" (delete); then the six bytes of the
+--              expected revision, or nothing if the record must be absent
 --   value      the new record
 --   member     its entry in the index; for a deletion only the id
 --   time       the entry's score, or when a closed record expires
 --   not_after  a claim's deadline, else empty
--- Reply: the token, the time in microseconds, then for each write WRITTEN, LATE, ABSENT, the record
--- that was found instead, or an error that says why nothing was written.
-local ABSENT, WRITTEN, LATE = 0, 1, 2
+-- Reply: the token, the time in microseconds, then for each write WRITTEN, LATE, ABSENT, UNCLEARED,
+-- the record that was found instead, or an error that says why nothing was written. Last comes the
+-- gateway's new mark, or 0.
+local ABSENT, WRITTEN, LATE, UNCLEARED = 0, 1, 2, 3
 local call, try, sub, type = redis.call, redis.pcall, string.sub, type
 local KEYS, ARGV = KEYS, ARGV
 
@@ -49,15 +52,23 @@ local clock = call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 local reply = {ARGV[1], micros}
 
-for n = 1, #KEYS / 2 do
-  local key, index, at = KEYS[2 * n - 1], KEYS[2 * n], 5 * n - 2
+local writes = (#ARGV - 5) / 5
+local stamp, marks, waived = KEYS[2 * writes + 1], KEYS[2 * writes + 2], ARGV[3] == '*'
+local cleared, claimed, mark, listed = false, false, 0, false
+if not waived and ARGV[3] ~= '' and try('GET', stamp) == ARGV[3] then
+  mark, listed = mark_of(marks, ARGV[4])
+  cleared = mark >= tonumber(ARGV[5])
+end
+
+for n = 1, writes do
+  local key, index, at = KEYS[2 * n - 1], KEYS[2 * n], 5 * n + 1
   local change, value, member, time, not_after =
     ARGV[at], ARGV[at + 1], ARGV[at + 2], ARGV[at + 3], ARGV[at + 4]
   local late = not_after ~= '' and micros >= (not_after + 1) * 1000
   local result
 
   -- A new key needs no separate read. If Redis refuses the write, the path below still replays.
-  if change == 'o' and not late then
+  if cleared and change == 'o' and not late then
     local stored = try('SET', key, value, 'NX', 'GET')
     if not stored then
       call('ZADD', index, time, member)
@@ -82,6 +93,11 @@ for n = 1, #KEYS / 2 do
       result = ABSENT
     elseif late then
       result = LATE
+    elseif not_after ~= '' and not (cleared or waived or kind == 'r') then
+      result = UNCLEARED
+    elseif not (stored or cleared or kind == 'd' or try('GET', stamp)) then
+      -- A key without a stamp beside it would pass for one that an earlier release has left.
+      result = UNCLEARED
     elseif kind == 'd' then
       if stored then
         unfile(index, member)
@@ -89,15 +105,15 @@ for n = 1, #KEYS / 2 do
       call('DEL', key)
       result = WRITTEN
     else
-      local set
-      if kind == 'o' then
+      local open, set = kind == 'o' or kind == 'r', nil
+      if open then
         set = try('SET', key, value)
       else
         set = try('SET', key, value, 'PXAT', time)
       end
       if set.err then
         result = set
-      elseif kind == 'o' then
+      elseif open then
         if call('ZADD', index, time, member) == 1 and stored then
           unfile(index, member, member)
         end
@@ -112,5 +128,16 @@ for n = 1, #KEYS / 2 do
   end
 
   reply[n + 2] = result
+  claimed = claimed or result == WRITTEN
+end
+
+reply[writes + 3] = 0
+if cleared and claimed then
+  -- It must rise even if the clock was set back.
+  reply[writes + 3] = math.max(micros, mark + 1)
+  call('ZADD', marks, reply[writes + 3], ARGV[4])
+  if not listed and mark > 0 then
+    call('ZREM', marks, call('ZRANGE', marks, 0, 0)[1])
+  end
 end
 return reply

@@ -1,0 +1,196 @@
+package io.oncegate.store.redis.loss;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lettuce.core.LettuceFutures;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.ScriptOutputType;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.ArrayOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.oncegate.store.redis.client.Failures;
+import io.oncegate.store.redis.client.Keys;
+import io.oncegate.store.redis.client.Lua;
+import io.oncegate.store.redis.client.NewerCommand;
+import io.oncegate.store.redis.client.RedisOptions;
+import io.oncegate.store.redis.loss.Survey.Reading;
+import io.oncegate.store.redis.topology.Primary;
+import io.oncegate.store.redis.topology.Topology;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The stamps in Redis, over the connections on which the primaries were inspected. It blocks. */
+final class RedisStamps implements StampAccess {
+  private static final String UNCHECKED = "Cannot check whether Redis has lost records: ";
+
+  private final RedisOptions options;
+  private final Supplier<Topology> topologies;
+  private final String writer;
+
+  RedisStamps(RedisOptions options, Supplier<Topology> topologies, String writer) {
+    this.options = options;
+    this.topologies = topologies;
+    this.writer = writer;
+  }
+
+  @Override
+  public CompletableFuture<Survey> survey() {
+    Topology topology = topologies.get();
+    Pipeline pipeline = new Pipeline(topology, Lua.SURVEY);
+    List<Supplier<List<Object>>> replies =
+        IntStream.range(0, options.parts()).mapToObj(part -> pipeline.send(part, writer)).toList();
+    List<Reading> readings = new ArrayList<>();
+    String gap = null;
+    for (int part = 0; part < options.parts(); part++) {
+      try {
+        readings.add(reading(part, replies.get(part).get(), topology));
+      } catch (RedisException e) {
+        String cause = Failures.describe(e);
+        if (!Set.of("ASK", "TRYAGAIN").contains(Failures.code(cause))) {
+          gap = UNCHECKED + cause;
+        }
+      }
+    }
+    boolean holdsKeys = true;
+    if (gap == null && readings.stream().allMatch(read -> read.stamp() == null)) {
+      // After the stamps: keys that were counted before a FLUSHALL would pass for inherited ones.
+      try {
+        holdsKeys = pipeline.primaries.stream().anyMatch(this::mayHoldKeys);
+      } catch (RedisException e) {
+        gap = UNCHECKED + Failures.describe(e);
+      }
+    }
+    String obstacle = topology.isReady() ? null : String.join(". ", topology.problems());
+    return completedFuture(new Survey(options.parts(), readings, gap, obstacle, holdsKeys));
+  }
+
+  /** INFO omits an empty database, and some hosts omit the whole section. */
+  private boolean mayHoldKeys(Primary primary) {
+    String keyspace = requireNonNull(primary.connection()).sync().info("keyspace");
+    return keyspace.contains("db" + options.url().database() + ":")
+        || !keyspace.contains("# Keyspace");
+  }
+
+  private Reading reading(int part, List<Object> reply, Topology topology) {
+    String text = new String((byte[]) reply.get(0), UTF_8);
+    Optional<Stamp> stamp = Stamp.parse(text);
+    if (!text.isEmpty() && stamp.isEmpty()) {
+      throw new RedisException(
+          "this version of Oncegate cannot read the key "
+              + new String(Keys.stamp(part), UTF_8)
+              + ". Upgrade this instance, or delete the key if it is damaged");
+    }
+    boolean failsOver = options.cluster() || options.url().group() != null;
+    boolean doubtful = failsOver && owner(topology, part).replicas().areTooFew();
+    return new Reading(
+        part, stamp.orElse(null), (Long) reply.get(1), (Long) reply.get(2), doubtful);
+  }
+
+  @Override
+  public CompletableFuture<Boolean> write(List<Restamp> changes, boolean acknowledged) {
+    Pipeline pipeline = new Pipeline(topologies.get(), Lua.STAMP);
+    List<Supplier<List<Object>>> replies =
+        changes.stream()
+            .map(
+                change ->
+                    pipeline.send(change.part(), text(change.expected()), change.next().text()))
+            .toList();
+    try {
+      return completedFuture(
+          replies.stream().map(Supplier::get).toList().stream().allMatch(List.of(1L)::equals)
+              && (!acknowledged || pipeline.primaries.stream().allMatch(this::acknowledges)));
+    } catch (RedisException e) {
+      // The survey that follows shows what was written, or what stands in the way.
+      return completedFuture(false);
+    }
+  }
+
+  private boolean acknowledges(Primary primary) {
+    var redis = requireNonNull(primary.connection()).sync();
+    if (primary.needsWaitAof(options.acks())) {
+      ByteArrayCodec codec = ByteArrayCodec.INSTANCE;
+      List<Object> synced =
+          redis.dispatch(
+              NewerCommand.WAITAOF,
+              new ArrayOutput<>(codec),
+              new CommandArgs<>(codec).add(1).add(0).add(options.waitMillis()));
+      if (!synced.get(0).equals(1L)) {
+        return false;
+      }
+    }
+    int wanted = primary.replicas().wanted();
+    return wanted == 0
+        || redis.waitForReplication(wanted, options.waitMillis()) >= primary.replicas().least();
+  }
+
+  private static String text(@Nullable Stamp stamp) {
+    return stamp == null ? "" : stamp.text();
+  }
+
+  private static Primary owner(Topology topology, int part) {
+    Primary owner = topology.owners().get(part);
+    if (owner == null) {
+      throw new RedisException(topology.problem());
+    }
+    if (owner.connection() == null || owner.status() == Primary.Status.UNFIT) {
+      throw new RedisException(owner.problem());
+    }
+    return owner;
+  }
+
+  /** Runs one script on many parts, without waiting in between and under one deadline. */
+  private final class Pipeline {
+    final Set<Primary> primaries = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Topology topology;
+    private final Lua script;
+    private final long startNanos = System.nanoTime();
+
+    Pipeline(Topology topology, Lua script) {
+      this.topology = topology;
+      this.script = script;
+    }
+
+    /** The supplier waits for the reply, or throws a RedisException. */
+    Supplier<List<Object>> send(int part, String... arguments) {
+      try {
+        Primary owner = owner(topology, part);
+        StatefulRedisConnection<byte[], byte[]> connection = requireNonNull(owner.connection());
+        RedisAsyncCommands<byte[], byte[]> redis = connection.async();
+        if (primaries.add(owner)) {
+          // Without keys, so that no slot that is being moved keeps the script from being loaded.
+          var unused = redis.eval(script.source().array(), ScriptOutputType.MULTI);
+        }
+        RedisFuture<List<Object>> reply =
+            redis.evalsha(
+                script.digest().toUtf8(),
+                ScriptOutputType.MULTI,
+                new byte[][] {Keys.stamp(part), Keys.marks(part)},
+                Stream.of(arguments).map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new));
+        long deadlineNanos = startNanos + connection.getTimeout().toNanos();
+        // A timeout of zero would mean for ever.
+        return () ->
+            LettuceFutures.awaitOrCancel(
+                reply, Math.max(1, deadlineNanos - System.nanoTime()), TimeUnit.NANOSECONDS);
+      } catch (RedisException e) {
+        return () -> {
+          throw e;
+        };
+      }
+    }
+  }
+}
