@@ -1,13 +1,14 @@
 # yaml-language-server: $schema=oncegate.schema.json
 # Several instances on one Redis. Needs REDIS_URL and ADMIN_TOKEN in the environment.
-listen: 0.0.0.0:8080            # callers are not authenticated: keep this on a private network
+listen: 0.0.0.0:8080            # for the callers on your private network
 
 admin:
   listen: 0.0.0.0:9090
-  token: ${ADMIN_TOKEN}         # required off loopback
+  token: ${ADMIN_TOKEN}         # the same on every instance
 
 store:
-  redis: ${REDIS_URL}           # such as rediss://:password@redis.internal:6379/0
+  # Such as rediss-sentinel://:password@a,b,c#mymaster. A claim waits for the replicas, so a failover keeps it.
+  redis: ${REDIS_URL}
   timeout: 2s                   # without a confirmed claim, nothing is sent
 
 defaults:

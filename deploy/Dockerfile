@@ -13,9 +13,12 @@ RUN jlink --output /opt/java --no-header-files --no-man-pages \
 FROM debian:bookworm-slim
 COPY --from=build /opt/java /opt/java
 COPY --from=build /opt/oncegate /opt/oncegate
-RUN install -d -o 10001 -g 10001 -m 700 /var/lib/oncegate
+RUN install -d -o 10001 -g 10001 -m 700 /var/lib/oncegate /var/lib/oncegate/state
+# The embedded store's records and the state folder. It comes after `install`, so that a new volume gets that owner.
+VOLUME /var/lib/oncegate
 ENV JAVA_HOME=/opt/java \
     PATH=/opt/oncegate:$PATH \
+    STATE_DIRECTORY=/var/lib/oncegate/state \
     ONCEGATE_JAVA_OPTS=-XX:MaxRAMPercentage=50
 USER 10001:10001
 WORKDIR /var/lib/oncegate

@@ -6,11 +6,13 @@ name: oncegate
 
 x-gateway: &gateway
   build: {context: ../.., dockerfile: deploy/Dockerfile}
+  # To accept the change that a refused start names: ONCEGATE_OPTIONS='--accept TOKEN' docker compose up -d
+  command: run -c /etc/oncegate/oncegate.yaml ${ONCEGATE_OPTIONS:-}
   environment:
     ADMIN_TOKEN: ${ADMIN_TOKEN:?set it in .env}
+    # For the commands that an operator runs with `docker compose exec`.
+    ONCEGATE_ADMIN_TOKEN: ${ADMIN_TOKEN}
     REDIS_PASSWORD: ${REDIS_PASSWORD:?set it in .env}
-  # The folder rather than the file, so that a reload sees what an editor has replaced.
-  volumes: ["./config:/etc/oncegate:ro"]
   # Other containers reach either gateway at http://oncegate:8080.
   networks: {default: {aliases: [oncegate]}}
   depends_on: [redis]
@@ -23,19 +25,28 @@ x-gateway: &gateway
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
+# The folder rather than the file, so that a reload sees what an editor has replaced.
+x-config: &config ./config:/etc/oncegate:ro
+
 services:
   gateway-1:
     <<: *gateway
     ports: ["127.0.0.1:8080:8080", "127.0.0.1:9090:9090"]
+    volumes: [*config, "state-1:/var/lib/oncegate"]
 
   gateway-2:
     <<: *gateway
     ports: ["127.0.0.1:8081:8080", "127.0.0.1:9091:9090"]
+    volumes: [*config, "state-2:/var/lib/oncegate"]
 
   redis:
     image: redis:8
     command: [redis-server, /etc/redis/redis.conf, --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
-    volumes: ["../redis.conf:/etc/redis/redis.conf:ro", "redis:/data"]
+    volumes:
+      - ../redis.conf:/etc/redis/redis.conf:ro
+      - redis:/var/lib/oncegate-redis
+      # The same volume where the image expects it, and makes it over to its user.
+      - redis:/data
     restart: unless-stopped
 
   prometheus:
@@ -58,3 +69,6 @@ services:
 volumes:
   redis:
   prometheus:
+  # Each gateway remembers here which store it used, so that it notices an emptied Redis after a restart.
+  state-1:
+  state-2:

@@ -1,10 +1,12 @@
 # A gateway in each of the application's pods, all on one Redis. Needs Kubernetes 1.29 or later, and:
 #   kubectl create secret generic oncegate --from-file=admin-token --from-file=redis-url
+# Once the pods run, and only if the Redis is new:
+#   kubectl exec deployment/billing -c oncegate -- oncegate store accept
 apiVersion: v1
-kind: ConfigMap
+kind: Secret
 metadata:
-  name: oncegate
-data:
+  name: oncegate-config
+stringData:
   oncegate.yaml: |
     listen: 127.0.0.1:8080      # only this pod can call
     admin:
@@ -13,6 +15,7 @@ data:
     log: {format: json}
     store:
       redis: ${file:/run/secrets/oncegate/redis-url}
+      id: billing               # a new pod remembers nothing, so this is how it knows an emptied or another store
     upstreams:
       bank:
         url: https://api.bank.example
@@ -23,6 +26,9 @@ metadata:
   name: billing
 spec:
   replicas: 2
+  # A start that is refused then leaves every old pod running.
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
     matchLabels: {app: billing}
   template:
@@ -41,6 +47,13 @@ spec:
         - name: oncegate
           image: oncegate:0.1.0
           restartPolicy: Always
+          # To accept the change that a refused start names, add --accept=TOKEN.
+          args: [run, --config=/etc/oncegate/oncegate.yaml]
+          env:
+            # For the commands that an operator runs with `kubectl exec`.
+            - name: ONCEGATE_ADMIN_TOKEN
+              valueFrom:
+                secretKeyRef: {name: oncegate, key: admin-token}
           ports:
             - {name: oncegate-admin, containerPort: 9090}
           startupProbe:
@@ -64,7 +77,9 @@ spec:
             - {name: oncegate-config, mountPath: /etc/oncegate, readOnly: true}
             - {name: oncegate-secrets, mountPath: /run/secrets/oncegate, readOnly: true}
             - {name: oncegate-tmp, mountPath: /tmp}
+            - {name: oncegate-state, mountPath: /var/lib/oncegate}
       volumes:
-        - {name: oncegate-config, configMap: {name: oncegate}}
+        - {name: oncegate-config, secret: {secretName: oncegate-config}}
         - {name: oncegate-secrets, secret: {secretName: oncegate}}
         - {name: oncegate-tmp, emptyDir: {}}
+        - {name: oncegate-state, emptyDir: {}}

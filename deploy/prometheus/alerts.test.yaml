@@ -7,6 +7,9 @@ tests:
     input_series:
       - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
       - {series: 'oncegate_store_up{instance="a"}', values: 1 0 1x38}
+      - {series: 'oncegate_store_lost{instance="a"}', values: 0x40}
+      - {series: 'oncegate_unreadable_records_total{instance="a"}', values: 0x40}
+      - {series: 'oncegate_requests_total{instance="a", upstream="events", outcome="signature_invalid"}', values: 0 1x9 2x9 3x19}
       - {series: 'oncegate_oldest_unknown_age_seconds{upstream="bank"}', values: 0+60x10 0x30}
       - {series: 'oncegate_breaker_state{upstream="bank", state="closed"}', values: 1x40}
       - {series: 'oncegate_breaker_state{upstream="bank", state="open"}', values: 0x40}
@@ -39,10 +42,12 @@ tests:
         exp_samples:
           - labels: 'ALERTS{alertname="OncegateUnknownRecords", alertstate="firing", severity="warning", upstream="bank"}'
             value: 1
-  - name: a store that is down
+  - name: a store that cannot take claims raises one alert
     interval: 1m
     input_series:
       - {series: 'oncegate_store_up{instance="a"}', values: 1 0x10}
+      - {series: 'oncegate_store_lost{instance="a"}', values: 0x11}
+      - {series: 'oncegate_requests_total{instance="a", outcome="store_unavailable"}', values: 0+5x10}
       - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
     promql_expr_test:
       - expr: ALERTS{alertstate="firing"}
@@ -50,9 +55,97 @@ tests:
         exp_samples:
           - labels: 'ALERTS{alertname="OncegateStoreUnavailable", alertstate="firing", severity="critical", instance="a"}'
             value: 1
-  - name: a store that is up but full
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 8m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateStoreUnavailable", alertstate="firing", severity="critical", instance="a"}'
+            value: 1
+  - name: a loss is raised at once and alone, until it is accepted
     interval: 1m
     input_series:
+      - {series: 'oncegate_store_lost{instance="a"}', values: 0 1x9 0x10}
+      - {series: 'oncegate_store_up{instance="a"}', values: 1 0x9 1x10}
+      - {series: 'oncegate_requests_total{instance="a", outcome="store_unavailable"}', values: 0+5x10 50x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 1m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateStoreLost", alertstate="firing", severity="critical", instance="a"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 9m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateStoreLost", alertstate="firing", severity="critical", instance="a"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 11m
+        exp_samples: []
+  - name: a loss under allow_loss, where claims go on
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_store_lost{instance="a"}', values: 0 1x9}
+      - {series: 'oncegate_store_up{instance="a"}', values: 1x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 1m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateStoreLost", alertstate="firing", severity="critical", instance="a"}'
+            value: 1
+  - name: an unreadable record
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_unreadable_records_total{instance="a"}', values: 0x4 1x30}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 5m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateUnreadableRecords", alertstate="firing", severity="warning", instance="a"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 20m
+        exp_samples: []
+  - name: a wrong webhook secret, seen by two instances
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_requests_total{instance="a", upstream="events", outcome="signature_invalid"}', values: _x4 1+1x30}
+      - {series: 'oncegate_requests_total{instance="b", upstream="events", outcome="signature_invalid"}', values: _x4 1+1x30}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 8m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 16m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateInvalidSignatures", alertstate="firing", severity="warning", upstream="events"}'
+            value: 1
+  - name: refused starts of a gateway and a sidecar, beside a pod that was killed and one that has started since
+    interval: 1m
+    input_series:
+      - {series: 'kube_pod_container_status_last_terminated_exitcode{namespace="pay", pod="gateway", container="oncegate"}', values: 2x10}
+      - {series: 'kube_pod_container_status_ready{namespace="pay", pod="gateway", container="oncegate"}', values: 0x10}
+      - {series: 'kube_pod_init_container_status_last_terminated_exitcode{namespace="pay", pod="sidecar", container="oncegate"}', values: 2x10}
+      - {series: 'kube_pod_init_container_status_ready{namespace="pay", pod="sidecar", container="oncegate"}', values: 0x10}
+      - {series: 'kube_pod_container_status_last_terminated_exitcode{namespace="pay", pod="killed", container="oncegate"}', values: 137x10}
+      - {series: 'kube_pod_container_status_ready{namespace="pay", pod="killed", container="oncegate"}', values: 0x10}
+      - {series: 'kube_pod_container_status_last_terminated_exitcode{namespace="pay", pod="mended", container="oncegate"}', values: 2x10}
+      - {series: 'kube_pod_container_status_ready{namespace="pay", pod="mended", container="oncegate"}', values: 1x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 2m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateStartRefused", alertstate="firing", severity="critical", namespace="pay", pod="gateway"}'
+            value: 1
+          - labels: 'ALERTS{alertname="OncegateStartRefused", alertstate="firing", severity="critical", namespace="pay", pod="sidecar"}'
+            value: 1
+  - name: a store that is up, while requests keep being refused
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_store_up{instance="a"}', values: 1x10}
       - {series: 'oncegate_requests_total{instance="a", outcome="store_unavailable"}', values: 0+5x10}
       - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
     promql_expr_test:

@@ -10,20 +10,42 @@ groups:
         annotations:
           summary: "A request to {{ $labels.upstream }} has had an unknown outcome for over 15 minutes"
           runbook: docs/runbook.md#unknown-records
+      - alert: OncegateStoreLost
+        expr: oncegate_store_lost == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "The store of {{ $labels.instance }} has lost records"
+          runbook: docs/runbook.md#store-lost
+      # A loss has its own alert, and another cure.
       - alert: OncegateStoreUnavailable
-        expr: oncegate_store_up == 0
+        expr: oncegate_store_up == 0 unless on (instance) oncegate_store_lost == 1
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot claim new keys"
+          summary: "{{ $labels.instance }} cannot claim new keys: its store is down, not durable, short of a replica, full or unable to write"
           runbook: docs/runbook.md#store-unavailable
       - alert: OncegateStoreRefusing
-        expr: sum by (instance) (rate(oncegate_requests_total{outcome="store_unavailable"}[2m])) > 0
+        expr: |
+          sum by (instance) (rate(oncegate_requests_total{outcome="store_unavailable"}[2m])) > 0
+          unless on (instance) oncegate_store_up == 0
         for: 5m
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} keeps refusing requests because of its store"
           runbook: docs/runbook.md#store-unavailable
+      - alert: OncegateUnreadableRecords
+        expr: sum by (instance) (increase(oncegate_unreadable_records_total[10m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} met records that it cannot read, and holds their keys"
+          runbook: docs/runbook.md#unreadable-records
+      - alert: OncegateInvalidSignatures
+        expr: sum by (upstream) (increase(oncegate_requests_total{outcome="signature_invalid"}[30m])) >= 10
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Many deliveries to {{ $labels.upstream }} are refused for their signature"
+          runbook: docs/runbook.md#invalid-signatures
       - alert: OncegateBreakerOpen
         expr: max by (upstream) (oncegate_breaker_state{state!="closed"}) == 1
         for: 2m
@@ -61,6 +83,16 @@ groups:
         annotations:
           summary: "A gateway does not answer, or none is being scraped"
           runbook: docs/runbook.md#gateway-down
+      # A gateway that has exited serves no metrics, so this needs kube-state-metrics. Elsewhere, OncegateDown fires.
+      - alert: OncegateStartRefused
+        expr: |
+          max by (namespace, pod) ({__name__=~"kube_pod_(init_)?container_status_last_terminated_exitcode", container="oncegate"}) == 2
+          and max by (namespace, pod) ({__name__=~"kube_pod_(init_)?container_status_ready", container="oncegate"}) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The gateway in {{ $labels.namespace }}/{{ $labels.pod }} refuses to start; its log gives the cure"
+          runbook: docs/runbook.md#start-refused
       - alert: OncegateReloadRefused
         expr: oncegate_config_last_reload_successful == 0
         for: 5m

@@ -7,27 +7,37 @@ image:
 # More than one needs config.store.redis.
 replicas: 1
 
-# The gateway's configuration file. The chart sets listen, admin and store.path. A change restarts the pods one by
-# one, so try it with `oncegate check --against` first. An upstream with a `listen` of its own, such as 0.0.0.0:8081,
-# gets that port on the Service.
+# The gateway's configuration file, which is kept in a Secret. The chart sets listen, admin and store.path. With Redis,
+# store.id is NAMESPACE.RELEASE unless you set it. An upstream with a `listen` of its own, such as 0.0.0.0:8081, gets
+# that port on the Service. A change restarts the pods one by one.
 config:
   log: {format: json}
   # store:
   #   redis: ${file:/run/secrets/oncegate/redis-url}
-  #   acks: {replicas: 1}
   upstreams: {}
+
+# Tokens from a refused start, for `oncegate run --accept`. Each covers one change.
+accept: []
 
 # Each entry of the Secret becomes a file in /run/secrets/oncegate. It must have `admin-token`.
 # Name a Secret of your own, or give the entries here.
 existingSecret: ""
 secrets: {}
 
+# Who may connect. Each list holds the `from` entries of a NetworkPolicy, such as
+#   - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: billing}}
+networkPolicy:
+  enabled: true
+  callers: []            # the proxy's ports; the pods of this namespace if empty
+  upstreams: {}          # by an upstream's name: who may reach its own port, in place of `callers`
+  admin: []              # metrics, and with the token the admin API; the pods of every namespace if empty
+
 # Time for the Service to stop choosing a pod, before its drain begins.
 preStopSeconds: 5
 # At least the drain that `oncegate check` prints. The pod's grace period is the sum of the two.
 drainSeconds: 150
 
-# The embedded store's volume, used without config.store.redis. It outlives the release.
+# The volume of the embedded store and the state folder, used without config.store.redis. It outlives the release.
 persistence:
   size: 10Gi
   storageClass: ""       # block storage, not NFS; the cluster's default if empty

@@ -18,12 +18,32 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{ if not (.Values.config.store).redis }}true{{ end }}
 {{- end }}
 
+{{/* The id of the release's Redis. Its pods have no volume in which to remember one. */}}
+{{- define "oncegate.storeId" -}}
+{{- $id := printf "%s.%s" .Release.Namespace .Release.Name }}
+{{- if gt (len $id) 64 }}
+{{- $id = printf "%s.%s" (trunc 55 $id) (sha256sum $id | trunc 8) }}
+{{- end }}
+{{- (.Values.config.store).id | default $id }}
+{{- end }}
+
+{{/* Not empty unless it is turned off. `helm upgrade --reuse-values` may leave the section out. */}}
+{{- define "oncegate.networkPolicy" -}}
+{{ if dig "enabled" true (.Values.networkPolicy | default dict) }}true{{ end }}
+{{- end }}
+
+{{- define "oncegate.port" -}}
+{{ toString . | splitList ":" | last }}
+{{- end }}
+
 {{/* The user's configuration, with what the pod's ports and volumes decide. */}}
 {{- define "oncegate.config" -}}
 {{- $admin := dict "listen" "0.0.0.0:9090" "token" "${file:/run/secrets/oncegate/admin-token}" }}
 {{- $fixed := dict "listen" "0.0.0.0:8080" "admin" $admin }}
 {{- if include "oncegate.embedded" . }}
 {{- $_ := set $fixed "store" (dict "path" "/var/lib/oncegate/records") }}
+{{- else }}
+{{- $_ := set $fixed "store" (dict "id" (include "oncegate.storeId" .)) }}
 {{- end }}
 {{- mergeOverwrite (deepCopy .Values.config) $fixed | toYaml }}
 {{- end }}

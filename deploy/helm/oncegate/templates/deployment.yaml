@@ -1,4 +1,5 @@
 {{- $embedded := include "oncegate.embedded" . }}
+{{- $secret := .Values.existingSecret | default (include "oncegate.name" .) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -42,7 +43,21 @@ spec:
         - name: oncegate
           image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
           imagePullPolicy: {{ .Values.image.pullPolicy }}
-          env: {{ toJson .Values.env }}
+          args:
+            - run
+            - --config=/etc/oncegate/oncegate.yaml
+            {{- range .Values.accept }}
+            - {{ printf "--accept=%s" . | quote }}
+            {{- end }}
+          env:
+            - {name: STATE_DIRECTORY, value: /var/lib/oncegate/state}
+            # For the commands that an operator runs with `kubectl exec`.
+            - name: ONCEGATE_ADMIN_TOKEN
+              valueFrom:
+                secretKeyRef: {name: {{ $secret }}, key: admin-token}
+            {{- range .Values.env }}
+            - {{ toJson . }}
+            {{- end }}
           ports:
             - {name: proxy, containerPort: 8080}
             - {name: admin, containerPort: 9090}
@@ -72,17 +87,18 @@ spec:
             - {name: config, mountPath: /etc/oncegate, readOnly: true}
             - {name: secrets, mountPath: /run/secrets/oncegate, readOnly: true}
             - {name: tmp, mountPath: /tmp}
-            {{- if $embedded }}
-            - {name: records, mountPath: /var/lib/oncegate}
-            {{- end }}
+            - {name: {{ if $embedded }}records{{ else }}state{{ end }}, mountPath: /var/lib/oncegate}
       volumes:
         - name: config
-          configMap: {name: {{ include "oncegate.name" . }}}
+          secret: {secretName: {{ include "oncegate.name" . }}-config}
         - name: secrets
-          secret: {secretName: {{ .Values.existingSecret | default (include "oncegate.name" .) }}}
+          secret: {secretName: {{ $secret }}}
         - name: tmp
           emptyDir: {}
         {{- if $embedded }}
         - name: records
           persistentVolumeClaim: {claimName: {{ include "oncegate.name" . }}}
+        {{- else }}
+        - name: state
+          emptyDir: {}
         {{- end }}

@@ -15,3 +15,24 @@
 {{- fail (printf "Write config.upstreams.%s.listen as 0.0.0.0:PORT, so that the Service can reach it." $name) }}
 {{- end }}
 {{- end }}
+{{- range $name, $_ := (.Values.networkPolicy).upstreams }}
+{{- if not (index $.Values.config.upstreams $name).listen }}
+{{- fail (printf "networkPolicy.upstreams.%s needs an upstream of that name with a listen of its own." $name) }}
+{{- end }}
+{{- end }}
+
+{{- /* The gateway refuses these too, but on the embedded store only after the old pod has stopped. */}}
+{{- $webhooks := list }}
+{{- $providers := list }}
+{{- range $name, $upstream := .Values.config.upstreams }}
+{{- if not (or (contains "webhook" (toString $upstream.preset)) $upstream.verify) }}
+{{- $providers = append $providers $name }}
+{{- else if not (hasKey $upstream "verify") }}
+{{- fail (printf "Add verify: {secrets: [...]} to config.upstreams.%s, with the sender's signing secret, or verify: false." $name) }}
+{{- else if not $upstream.listen }}
+{{- $webhooks = append $webhooks $name }}
+{{- end }}
+{{- end }}
+{{- if and $webhooks $providers }}
+{{- fail (printf "Give config.upstreams.%s a listen of its own, such as 0.0.0.0:8082: on the shared port, its senders would also reach %s." (first $webhooks) (first $providers)) }}
+{{- end }}

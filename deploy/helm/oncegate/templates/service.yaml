@@ -9,7 +9,7 @@ spec:
     - {name: proxy, port: 8080}
     {{- range .Values.config.upstreams }}
     {{- with .listen }}
-    {{- $port := toString . | splitList ":" | last }}
+    {{- $port := include "oncegate.port" . }}
     - {name: upstream-{{ $port }}, port: {{ $port }}}
     {{- end }}
     {{- end }}

@@ -1,9 +1,14 @@
 package io.oncegate.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.oncegate.testing.FakeProvider;
 import io.oncegate.testing.Manual;
 import io.oncegate.testing.Program;
+import io.oncegate.testing.RedisPair;
+import io.oncegate.testing.RedisServer;
+import io.oncegate.testing.TestGateway;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -14,7 +19,9 @@ import org.junit.jupiter.api.condition.OS;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** The systemd unit, the alerts and the dashboard, checked by the programs that read them. */
+/**
+ * The systemd unit, the alerts, the dashboard and the production file, with the programs they need.
+ */
 class DeployIT extends DeployFiles {
   @Test
   @EnabledOnOs(OS.LINUX)
@@ -28,6 +35,37 @@ class DeployIT extends DeployFiles {
         .doesNotContain("oncegate.service");
     assertThat(Integer.parseInt(Manual.all("TimeoutStopSec=(\\d+)", unit).get(0)))
         .isGreaterThan(checkedDrainSeconds(Manual.read("deploy/systemd/oncegate.yaml")));
+  }
+
+  @Test
+  void theProductionFileSendsNothingTwiceWhenALaggingReplicaIsPromoted() {
+    try (FakeProvider provider = FakeProvider.start();
+        RedisPair redis = RedisPair.start();
+        RedisServer sentinel = sentinelOf(redis);
+        RedisServer spare = RedisServer.start();
+        TestGateway gateway =
+            TestGateway.start(
+                LocalConfiguration.of(
+                    Manual.read("config/production.yaml"), provider, urlOf(sentinel)))) {
+      await()
+          .until(() -> sentinel.cli("SENTINEL", "REPLICAS", "books").contains("link-status\nok"));
+      gateway.awaitReady();
+      assertThat(gateway.post("/bank/payments", "before", "{}").status()).isEqualTo(201);
+
+      redis.replication().silence();
+      assertThat(gateway.post("/bank/payments", "during", "{}").status()).isEqualTo(503);
+      redis.primary().kill();
+      await().until(() -> redis.replica().cli("ROLE").startsWith("master"));
+      spare.follow(redis.replica().port());
+
+      for (String key : List.of("before", "during")) {
+        await().until(() -> gateway.post("/bank/payments", key, "{}").status() == 201);
+      }
+      assertThat(provider.calls())
+          .map(call -> call.header("Idempotency-Key"))
+          .containsExactly("before", "during");
+      assertThat(gateway.metric("oncegate_store_lost")).isZero();
+    }
   }
 
   @Test
