@@ -5,6 +5,7 @@ import io.oncegate.loadtest.chaos.fleet.GatewayGroup;
 import io.oncegate.loadtest.chaos.provider.ProviderAccount;
 import io.oncegate.loadtest.chaos.provider.ProviderKind;
 import io.oncegate.loadtest.chaos.provider.RequestFault;
+import io.oncegate.loadtest.chaos.settings.Timings;
 import io.oncegate.loadtest.chaos.workload.AnswerLog;
 import io.oncegate.loadtest.chaos.workload.PlannedAction;
 import io.oncegate.loadtest.chaos.workload.Round;
@@ -177,6 +178,8 @@ final class FleetRollout {
       Sleep.millis(TRICKLE_MILLIS);
     }
     replacing.join();
+    // Until the callers trust the successor, a small load would all go to the other gateway.
+    Sleep.millis(Timings.AVOID_MILLIS);
     jobs.finish("gateway-" + gateway + " is replaced; " + round.progress(), round);
   }
 }

@@ -90,7 +90,7 @@ class ChaosCommandIT {
 
     assertThat(status).as(output::toString).isEqualTo(1);
     assertThat(output.toString()).containsPattern("refused restart +1").contains("VIOLATION");
-    assertThat(takeKeptFiles()).contains("result.json", "state");
+    assertThat(takeKeptFiles()).contains("result.json", "gateway.log");
   }
 
   /** A real loss, which shows that both the stale failover and the watch for alarms have teeth. */

@@ -13,6 +13,9 @@ public final class Timings {
 
   public static final int CALLER_TIMEOUT_MILLIS = 2000;
 
+  /** How long a caller stays away from a gateway that gave no answer. */
+  public static final int AVOID_MILLIS = 1000;
+
   /** Later than both the gateway and the caller wait for it. */
   public static final int LATE_ANSWER_MILLIS = 2500;
 

@@ -1,6 +1,7 @@
 package io.oncegate.loadtest.chaos.workload;
 
 import io.oncegate.loadtest.chaos.settings.StoreTopology;
+import io.oncegate.loadtest.chaos.settings.Timings;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -19,8 +20,6 @@ import java.util.stream.Stream;
 public final class CallerProcess {
   public static final int WORKERS = 24;
   public static final String READY = "The caller is working";
-
-  private static final long AVOID_MILLIS = 1000;
 
   private final List<Integer> ports;
   private final Map<Integer, Long> failedAtMillis = new ConcurrentHashMap<>();
@@ -61,7 +60,7 @@ public final class CallerProcess {
 
   /** Balances as a load balancer would: at random, avoiding a port that has just failed. */
   private CallerReply send(JobMessage message) {
-    long since = System.currentTimeMillis() - AVOID_MILLIS;
+    long since = System.currentTimeMillis() - Timings.AVOID_MILLIS;
     List<Integer> healthy =
         ports.stream().filter(port -> failedAtMillis.getOrDefault(port, 0L) < since).toList();
     List<Integer> choice = healthy.isEmpty() ? ports : healthy;
