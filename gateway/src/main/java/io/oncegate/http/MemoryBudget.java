@@ -1,17 +1,29 @@
 package io.oncegate.http;
 
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** One limit for all the bodies that the gateway holds, shared by the loops. */
 public final class MemoryBudget {
   private static final long SMALL_BYTES = 256 << 10;
 
   private final long limit;
+  private final @Nullable MemoryBudget whole;
   private final AtomicLong used = new AtomicLong();
 
   /** A limit of 0 stands for a quarter of the heap. */
   public MemoryBudget(long limit) {
-    this.limit = limit > 0 ? limit : Runtime.getRuntime().maxMemory() / 4;
+    this(limit > 0 ? limit : Runtime.getRuntime().maxMemory() / 4, null);
+  }
+
+  private MemoryBudget(long limit, @Nullable MemoryBudget whole) {
+    this.limit = limit;
+    this.whole = whole;
+  }
+
+  /** A budget within this one, whose users together can take only half of it. */
+  public MemoryBudget half() {
+    return new MemoryBudget(limit / 2, this);
   }
 
   public long used() {
@@ -31,6 +43,7 @@ public final class MemoryBudget {
 
   /** What one request or response holds. It belongs to one loop. */
   public final class Share {
+    private final @Nullable Share ofWhole = whole == null ? null : whole.share();
     private long held;
 
     private Share() {}
@@ -41,7 +54,8 @@ public final class MemoryBudget {
       if (more <= 0) {
         return true;
       }
-      if (used.addAndGet(more) > (bytes <= SMALL_BYTES ? limit : largest())) {
+      if (used.addAndGet(more) > (bytes <= SMALL_BYTES ? limit : largest())
+          || (ofWhole != null && !ofWhole.tryGrowTo(bytes))) {
         used.addAndGet(-more);
         return false;
       }
@@ -51,6 +65,9 @@ public final class MemoryBudget {
 
     /** For an answer, which must not be refused: the excess turns new requests away instead. */
     public void growTo(long bytes) {
+      if (ofWhole != null) {
+        ofWhole.growTo(bytes);
+      }
       if (bytes > held) {
         used.addAndGet(bytes - held);
         held = bytes;
@@ -58,6 +75,9 @@ public final class MemoryBudget {
     }
 
     public void release() {
+      if (ofWhole != null) {
+        ofWhole.release();
+      }
       if (held > 0) {
         used.addAndGet(-held);
         held = 0;

@@ -77,6 +77,12 @@ public final class FingerprintRules {
     return ignored;
   }
 
+  /** Whether a header, such as a method override, says what the request does. */
+  public static boolean choosesOperation(Headers headers) {
+    return headers.fields().stream()
+        .anyMatch(field -> HeaderRole.of(field.name()) == HeaderRole.OPERATION);
+  }
+
   /** Whether both give every request the same fingerprint of format 1. */
   boolean readsContentLike(FingerprintRules other) {
     return ignoredParts.equals(other.ignoredParts) && ignored.equals(other.ignored);

@@ -11,6 +11,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class ProxyContext {
   final Config.Server limits;
   final MemoryBudget budget;
+
+  /** Anyone can send a webhook, and must not be able to crowd out the payments. */
+  final MemoryBudget unverified;
+
   final TelemetryListener telemetry;
   final ChangedKeyDetector changedKeys;
   final ObserveModeTracker observeMode = new ObserveModeTracker();
@@ -22,6 +26,7 @@ final class ProxyContext {
       Config.Server limits, MemoryBudget budget, TelemetryListener telemetry, Routing routing) {
     this.limits = limits;
     this.budget = budget;
+    this.unverified = budget.half();
     this.telemetry = telemetry;
     this.changedKeys = new ChangedKeyDetector(telemetry);
     this.routing = routing;

@@ -8,6 +8,7 @@ import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Request;
 import io.oncegate.http.HopByHop;
+import io.oncegate.identity.FingerprintRules;
 import io.oncegate.identity.IdentityRules;
 import io.oncegate.webhook.Webhook;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,7 @@ final class RequestDispatcher {
     if (webhook != null && webhook.verifier() == null) {
       responder.withholdRecord();
     } else if (webhook != null && !onlyReads(head, length, match)) {
-      RequestBody body = new RequestBody(context.budget, match.route(), length);
+      RequestBody body = new RequestBody(context.unverified, match.route(), length);
       return new VerifyHandler(context.budget, webhook, head, body, responder, handler);
     }
     return handler.open(length);
@@ -56,11 +57,12 @@ final class RequestDispatcher {
 
   /**
    * Whether a request cannot be a delivery. A handler that ignores the method would take a GET with
-   * a body for one, and a GET on a protected route would reach the records.
+   * a body or a method override for one, and a GET on a protected route would reach the records.
    */
   private static boolean onlyReads(Request head, long length, RouteMatch match) {
     return (head.method().equals("GET") || head.method().equals("HEAD"))
         && length == 0
+        && !FingerprintRules.choosesOperation(head.headers())
         && !match.protects();
   }
 

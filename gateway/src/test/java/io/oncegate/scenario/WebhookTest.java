@@ -4,6 +4,7 @@ import static io.oncegate.scenario.Answers.assertAnswer;
 import static io.oncegate.scenario.Answers.assertProblem;
 import static io.oncegate.scenario.Answers.assertReplay;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.oncegate.testing.Message;
 import io.oncegate.testing.RawClient;
@@ -12,6 +13,8 @@ import io.oncegate.testing.TestGateway;
 import io.oncegate.webhook.Hmac;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -184,6 +187,49 @@ class WebhookTest extends Scenario {
     String id = "X-GitHub-Delivery: " + key;
     assertAnswer(RawClient.call(own, "POST", "/events", EVENT, SIGNED, id), 201, "stored");
     assertLedger(1, 1);
+  }
+
+  @Test
+  void aGetThatOverridesItsMethodNeedsASignature() {
+    assertProblem(
+        gateway.call("GET", "/events/hook?payload=x", "", "X-HTTP-Method-Override: POST"),
+        401,
+        "signature_invalid");
+    assertLedger(0, 0);
+  }
+
+  @Test
+  void unsignedUploadsLeaveRoomForPayments() {
+    TestGateway small =
+        gateway(
+            """
+   server: {body_memory: 1MiB}
+   upstreams:
+     events: {preset: github-webhook, url: "$provider", verify: {secrets: [secret]}}
+     bank: {url: "$provider"}
+   """);
+    List<RawClient> senders =
+        Stream.generate(() -> RawClient.connect(small.proxyAddress())).limit(4).toList();
+    for (RawClient sender : senders) {
+      sender.send(
+          "POST /events HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 261120\r\n\r\n");
+    }
+    assertThat(senders)
+        .extracting(sender -> sender.readHead().status())
+        .containsExactlyInAnyOrder(100, 100, 503, 503);
+
+    assertAnswer(small.post("/bank/payments", key, BILL), 201, "stored");
+    senders.forEach(RawClient::close);
+    assertLedger(1, 1);
+  }
+
+  @Test
+  void aVerifyWhoseLinesAreCommentedOutDoesNotTurnTheCheckOff() {
+    assertThatThrownBy(
+            () ->
+                gateway(
+                    "upstreams:\n  own:\n    url: $provider\n    verify:\n      # secrets: [a]"))
+        .hasMessageContaining("verify: has no value");
   }
 
   @Test

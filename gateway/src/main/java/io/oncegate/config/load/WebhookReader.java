@@ -40,6 +40,9 @@ final class WebhookReader {
   /** Null for a provider. An upstream with no preset is a webhook if it has {@code verify}. */
   static @Nullable Webhook read(ConfigNode own, ConfigNode preset) throws ConfigException {
     ConfigNode verify = VerifyReader.VERIFY.node(own);
+    if (verify.value() instanceof ConfigNode.Blank) {
+      throw verify.error("has no value; write " + VerifyReader.EXAMPLE + ", or remove the line");
+    }
     boolean off = verify.isSet() && !(verify.value() instanceof ConfigNode.Entries);
     if (!WEBHOOK.node(preset).isSet()) {
       if (!verify.isSet()) {
