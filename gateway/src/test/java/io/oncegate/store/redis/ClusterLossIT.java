@@ -21,7 +21,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class ClusterLossTest extends RedisFixture {
+class ClusterLossIT extends RedisFixture {
   @AutoClose private static final RedisCluster CLUSTER = new RedisCluster();
 
   private final Settings settings = Settings.of(CLUSTER.url()).cluster();

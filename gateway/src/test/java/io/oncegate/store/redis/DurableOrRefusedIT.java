@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class DurableOrRefusedTest extends RedisFixture {
+class DurableOrRefusedIT extends RedisFixture {
   private static final String CURE = "redis-cli CONFIG SET appendonly yes appendfsync always";
 
   @Test

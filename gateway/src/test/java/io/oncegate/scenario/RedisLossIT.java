@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** With no store setting but the address, a Redis that forgets has nothing sent twice. */
-class RedisLossTest extends Scenario {
+class RedisLossIT extends Scenario {
   @BeforeEach
   void beABank() {
     provider.behaveAs(ProviderBehavior.bank());
