@@ -65,13 +65,13 @@ final class LossRun {
     this.policy = policy;
     timeline = new Timeline(seed);
     store = new SimulatedStore(timeline);
-    pinned = timeline.chance(0.3);
-    shards =
-        new SimulatedShards(timeline, store, timeline.chance(0.3) ? 1 : 4, pinned ? "pin" : null);
+    // Not by chance: the first draw is much the same for all small seeds.
+    pinned = seed % 3 == 0;
+    shards = new SimulatedShards(timeline, store, seed % 2 == 0 ? 1 : 4, pinned ? "pin" : null);
     shards.inherited = pinned;
     shards.onClaim = this::onClaim;
     provider = new SimulatedProvider(timeline, policy.providerWindowMillis());
-    double storeFaults = timeline.random.nextDouble(0.2);
+    double storeFaults = seed % 5 * 0.05;
     store.trips =
         () ->
             faulty && timeline.chance(storeFaults)
@@ -160,6 +160,11 @@ final class LossRun {
     } else if (kind <= 1 || backups.isEmpty()) {
       IntStream.range(0, shards.parts).forEach(part -> shards.load(part, PartImage.EMPTY));
       shards.inherited = false;
+      if (pinned && timeline.chance(0.5)) {
+        // Nobody remembers the store, so only the pin can tell.
+        nodes.forEach(Node::kill);
+        nodes.replaceAll(dead -> newNode());
+      }
       witnesses = those(watcher -> watcher.watch.standing().identity() != null).or(any -> pinned);
     } else {
       Backup backup = backups.get(timeline.random.nextInt(backups.size()));

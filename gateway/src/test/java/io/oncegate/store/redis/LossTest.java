@@ -1,13 +1,13 @@
 package io.oncegate.store.redis;
 
 import static io.oncegate.store.Samples.claim;
-import static io.oncegate.store.Samples.create;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.store.Backend;
+import io.oncegate.store.Samples;
 import io.oncegate.store.StoreClient;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreIdentity;
@@ -49,7 +49,7 @@ class LossTest extends RedisFixture {
 
     redis.cli("FLUSHALL");
 
-    assertThat(client.write(create(answerTo(open)))).isInstanceOf(StoreReply.Written.class);
+    assertThat(client.write(Samples.create(answerTo(open)))).isInstanceOf(StoreReply.Written.class);
     assertThat(redis.cli("GET", "og:{00}:store")).startsWith("emptied");
   }
 

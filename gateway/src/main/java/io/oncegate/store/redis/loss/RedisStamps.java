@@ -154,7 +154,7 @@ final class RedisStamps implements StampAccess {
   }
 
   /** Runs one script on many parts, without waiting in between and under one deadline. */
-  private final class Pipeline {
+  private static final class Pipeline {
     final Set<Primary> primaries = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Topology topology;
     private final Lua script;
