@@ -66,7 +66,7 @@ final class RecordJson {
   }
 
   /** Only a damaged record has a revision, since no other can be settled. */
-  static ObjectNode unreadable(RecordSnapshot.Unreadable unreadable) {
+  static ObjectNode unreadable(RecordSnapshot.Undecoded unreadable) {
     OperatorDecider.Damage damage = unreadable.damage();
     ObjectNode json =
         names(unreadable)
@@ -81,7 +81,7 @@ final class RecordJson {
 
   /** What is needed to find a record again, or to put its job back in a queue. */
   static ObjectNode names(RecordSnapshot snapshot) {
-    if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
+    if (snapshot instanceof RecordSnapshot.Undecoded unreadable) {
       return names(unreadable.id(), unreadable.upstream());
     }
     if (snapshot instanceof RecordSnapshot.Unanswered unanswered) {

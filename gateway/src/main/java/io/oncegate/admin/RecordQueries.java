@@ -41,7 +41,7 @@ final class RecordQueries {
   Response show(Input call) {
     RecordSnapshot found = operators.show(id(call)).orElseThrow(RecordQueries::noSuchRecord);
     return Json.ok(
-        found instanceof RecordSnapshot.Unreadable unreadable
+        found instanceof RecordSnapshot.Undecoded unreadable
             ? RecordJson.unreadable(unreadable)
             : RecordJson.full((Loaded) found));
   }
@@ -149,7 +149,7 @@ final class RecordQueries {
     void add(RecordSnapshot snapshot) {
       if (snapshot instanceof Loaded seen) {
         records.add(view.apply(seen));
-      } else if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
+      } else if (snapshot instanceof RecordSnapshot.Undecoded unreadable) {
         json.withArrayProperty("unreadable").add(RecordJson.unreadable(unreadable));
       } else if (snapshot instanceof RecordSnapshot.Unanswered unanswered) {
         json.withArrayProperty("unreadable")
@@ -159,7 +159,7 @@ final class RecordQueries {
 
     /** The key tells an unreadable record that is this key's from those that only may be. */
     void addFound(RecordSnapshot snapshot, String key) {
-      if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
+      if (snapshot instanceof RecordSnapshot.Undecoded unreadable) {
         json.withArrayProperty("unreadable").add(RecordJson.unreadable(unreadable).put("key", key));
       } else {
         add(snapshot);

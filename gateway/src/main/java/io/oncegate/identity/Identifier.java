@@ -40,7 +40,7 @@ final class Identifier {
         return keyed(key, view, null);
       }
       // A retry may still come in the form that only former settings read.
-      List<Identity> former = underFormerRules(view, new KeyedRequest.Present(route, null, proof));
+      List<Identity> former = underFormerRules(view, new KeyedRequest.Shared(route, null, proof));
       return former.isEmpty() ? keyless() : new Identification.Keyed(former, null);
     } catch (UnreadableContentException e) {
       return refusal(e, Problem.BAD_REQUEST);
@@ -68,23 +68,23 @@ final class Identifier {
 
   private Identification keyed(
       KeyRules.Key key, RequestView asRetried, @Nullable String generated) {
-    KeyedRequest.Present present = new KeyedRequest.Present(route, key.text(), proof);
-    Identity own = new KeyedRequest(view, present, route, key, content(route));
+    KeyedRequest.Shared shared = new KeyedRequest.Shared(route, key.text(), proof);
+    Identity own = new KeyedRequest(view, shared, route, key, content(route));
     return new Identification.Keyed(
         route.formerly().isEmpty()
             ? List.of(own)
-            : Stream.concat(Stream.of(own), underFormerRules(asRetried, present).stream()).toList(),
+            : Stream.concat(Stream.of(own), underFormerRules(asRetried, shared).stream()).toList(),
         generated);
   }
 
-  private List<Identity> underFormerRules(RequestView request, KeyedRequest.Present present) {
+  private List<Identity> underFormerRules(RequestView request, KeyedRequest.Shared shared) {
     List<Identity> identities = new ArrayList<>(route.formerly().size());
     for (IdentityRules former : route.formerly()) {
       try {
         KeyRules.Key found = former.key().find(request);
         KeyRules.Key key = found == null ? keyOfFingerprint(former) : found;
         if (key != null) {
-          identities.add(new KeyedRequest(request, present, former, key, content(former)));
+          identities.add(new KeyedRequest(request, shared, former, key, content(former)));
         }
       } catch (UnreadableContentException refused) {
         // Those settings refuse the request, so it has no record under them.

@@ -19,10 +19,10 @@ final class KeyedRequest implements Identity {
    * @param route the route's present rules
    * @param key the text of the key that those give the request, if they give it one
    */
-  record Present(IdentityRules route, @Nullable String key, CallerProof proof) {}
+  record Shared(IdentityRules route, @Nullable String key, CallerProof proof) {}
 
   private final RequestView view;
-  private final Present present;
+  private final Shared shared;
   private final IdentityRules rules;
   private final KeyRules.Key key;
   private final RecordKey recordKey;
@@ -35,12 +35,12 @@ final class KeyedRequest implements Identity {
   /** Splices the key in now: a request that has no room for it must be refused before any claim. */
   KeyedRequest(
       RequestView view,
-      Present present,
+      Shared shared,
       IdentityRules rules,
       KeyRules.Key key,
       Bytes contentFingerprint) {
     this.view = view;
-    this.present = present;
+    this.shared = shared;
     this.rules = rules;
     this.key = key;
     this.recordKey = rules.recordKey(view, key.text());
@@ -49,7 +49,7 @@ final class KeyedRequest implements Identity {
     this.firstProviderKey = derive(0);
     Request outbound = carrying(firstProviderKey);
     // It may hold a copy of the body, and the memory budget allows for one.
-    this.firstOutbound = rules.equals(present.route()) ? outbound : null;
+    this.firstOutbound = rules.equals(shared.route()) ? outbound : null;
   }
 
   @Override
@@ -67,8 +67,8 @@ final class KeyedRequest implements Identity {
       binding =
           rules.version() == Binding.Rules.FORMAT_1
               ? credentials(rules).bindAsFormat1(contentFingerprint)
-              : credentials(present.route())
-                  .bind(fingerprint, present.route().url().hash(), rules.key().sendHash());
+              : credentials(shared.route())
+                  .bind(fingerprint, shared.route().url().hash(), rules.key().sendHash());
     }
     return binding;
   }
@@ -76,7 +76,7 @@ final class KeyedRequest implements Identity {
   @Override
   public boolean hasUrlOf(Binding recorded) {
     return recorded.url().equals(rules.url().hash())
-        || recorded.url().equals(present.route().url().hash());
+        || recorded.url().equals(shared.route().url().hash());
   }
 
   @Override
@@ -91,7 +91,7 @@ final class KeyedRequest implements Identity {
    */
   @Override
   public boolean hasCredentialsOf(Binding recorded) {
-    return credentials(present.route()).matches(recorded, /* mayWaive= */ true)
+    return credentials(shared.route()).matches(recorded, /* mayWaive= */ true)
         || credentials(rules).matches(recorded, /* mayWaive= */ false);
   }
 
@@ -102,19 +102,19 @@ final class KeyedRequest implements Identity {
 
   @Override
   public boolean hasCurrentKey() {
-    return key.text().equals(present.key());
+    return key.text().equals(shared.key());
   }
 
   @Override
   public boolean hasKeyPlaceOf(Generation recorded) {
-    Bytes place = present.route().key().sendHash();
+    Bytes place = shared.route().key().sendHash();
     if (!place.equals(rules.key().sendHash())
         || (recorded.providerKey() == null) != (place.size() == 0)) {
       return false;
     }
     // Format 1 did not store the place, so any former one may have been it.
     return recorded.binding().rules() == Binding.Rules.FORMAT_1
-        ? present.route().formerly().stream()
+        ? shared.route().formerly().stream()
             .allMatch(former -> former.key().sendHash().equals(place))
         : recorded.binding().keyPlace().equals(place);
   }
@@ -138,7 +138,7 @@ final class KeyedRequest implements Identity {
 
   private Credentials credentials(IdentityRules under) {
     return new Credentials(
-        under.credentials(), view.request().headers(), present.proof(), recordKey.id());
+        under.credentials(), view.request().headers(), shared.proof(), recordKey.id());
   }
 
   private @Nullable String derive(int generation) {

@@ -33,11 +33,11 @@ final class DamagedRecords {
   }
 
   /** {@code entry} is the record's place in the index of open records, if it has one. */
-  RecordSnapshot.Unreadable describe(
+  RecordSnapshot.Undecoded describe(
       RecordId id, StoreReply.Unreadable reply, OpenIndex.@Nullable OpenEntry entry) {
     String upstream = entry == null ? "" : entry.upstream();
     if (!reply.damaged()) {
-      return new RecordSnapshot.Unreadable(id, upstream, reply.cause(), null, reply.now());
+      return new RecordSnapshot.Undecoded(id, upstream, reply.cause(), null, reply.now());
     }
     // Nothing can claim a damaged record, so its last claim came before it was first seen damaged.
     // That claim's attempt began within its lease, and ended within timeouts.late.
@@ -55,7 +55,7 @@ final class DamagedRecords {
             leaseEnd + longest(upstream, policy -> policy.timeouts().lateMillis()) + settleMillis,
             settleMillis,
             longest(upstream, Policy::retentionMillis));
-    return new RecordSnapshot.Unreadable(id, upstream, reply.cause(), damage, reply.now());
+    return new RecordSnapshot.Undecoded(id, upstream, reply.cause(), damage, reply.now());
   }
 
   /** Damage to the record that replaced it may show the same revision, and is news. */

@@ -169,7 +169,7 @@ public final class OperatorService {
     for (RecordSnapshot snapshot : batch) {
       if (snapshot instanceof RecordSnapshot.Unanswered unanswered) {
         results.add(new ActionResult(Effect.FAILED, unanswered, unanswered.cause()));
-      } else if (snapshot instanceof RecordSnapshot.Unreadable unreadable) {
+      } else if (snapshot instanceof RecordSnapshot.Undecoded unreadable) {
         // No filter can vouch for what a record held that cannot be read.
         results.add(new ActionResult(Effect.REFUSED, unreadable, unreadable.cause()));
       } else if (snapshot instanceof Loaded seen) {
@@ -192,7 +192,7 @@ public final class OperatorService {
     if (snapshot instanceof Loaded seen) {
       return carryOut(seen, rule.apply(seen), intended, by);
     }
-    RecordSnapshot.Unreadable unreadable = (RecordSnapshot.Unreadable) snapshot;
+    RecordSnapshot.Undecoded unreadable = (RecordSnapshot.Undecoded) snapshot;
     OperatorDecider.Damage damage = unreadable.damage();
     if (damage == null) {
       RecordKey names = new RecordKey(unreadable.id(), unreadable.upstream(), List.of(), "");

@@ -48,7 +48,7 @@ public sealed interface RecordSnapshot {
    * @param upstream empty if the record is not listed as open
    * @param damage null unless its checksum fails. Any other may be another instance's live claim.
    */
-  record Unreadable(
+  record Undecoded(
       RecordId id, String upstream, String cause, OperatorDecider.@Nullable Damage damage, long now)
       implements RecordSnapshot {}
 

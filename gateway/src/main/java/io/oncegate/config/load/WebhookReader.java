@@ -40,7 +40,7 @@ final class WebhookReader {
   /** Null for a provider. An upstream with no preset is a webhook if it has {@code verify}. */
   static @Nullable Webhook read(ConfigNode own, ConfigNode preset) throws ConfigException {
     ConfigNode verify = VerifyReader.VERIFY.node(own);
-    if (verify.value() instanceof ConfigNode.Blank) {
+    if (verify.value() instanceof ConfigNode.Blank && !isWebhook(preset)) {
       throw verify.error("has no value; write " + VerifyReader.EXAMPLE + ", or remove the line");
     }
     boolean off = verify.isSet() && !(verify.value() instanceof ConfigNode.Entries);

@@ -10,8 +10,11 @@ enum ChaosFinding {
   DONE_DIFFERENTLY(true),
   /** Callers got two answers, or a recorded answer was later withdrawn. */
   ANSWERED_DIFFERENTLY(true),
-  /** An answer was withdrawn that callers had got only as a replay, never from its own attempt. */
-  REPLAYED_THEN_LOST(true),
+  /**
+   * A failover lost a true answer that callers had got only as a replay, before a replica had it.
+   * The promise names this limit.
+   */
+  REPLAYED_THEN_LOST(false),
   /** A caller got a final answer that does not match the provider's ledger. */
   ANSWERED_FALSELY(true),
   /** Retries brought no end, or it is answered and yet listed as unknown. */

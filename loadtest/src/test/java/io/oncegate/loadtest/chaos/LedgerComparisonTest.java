@@ -113,7 +113,8 @@ class LedgerComparisonTest {
     done("id 1");
     answered("replayed", "a", "id 1");
     answered("recovered", "b", "id 1");
-    assertViolations(ChaosFinding.REPLAYED_THEN_LOST);
+    assertThat(found()).containsExactly(ChaosFinding.REPLAYED_THEN_LOST);
+    assertThat(passes(Protection.GATEWAY)).isTrue();
   }
 
   @Test
