@@ -77,7 +77,7 @@ class CheckCommandTest {
 
       assertThat(Cli.oncegate("check", "-c", file).assertExit(0).out()).contains("Not known");
       assertThat(Cli.oncegate("check", "-c", file, "--live").assertExit(0).out())
-          .contains("appendonly off");
+          .contains("on disk before");
       assertThat(redis.cli("DBSIZE")).isEqualTo("0");
 
       redis.cli("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");

@@ -12,6 +12,7 @@ import io.netty.channel.EventLoop;
 import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.Lua;
 import io.oncegate.store.redis.client.RedisUrl.Address;
+import io.oncegate.store.redis.topology.ServerInfo;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -19,6 +20,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One connection on one loop. It never reconnects, so nothing that it sent is sent again. */
@@ -31,6 +33,7 @@ final class RedisConnection {
   private final Set<Lua> knownScripts = Collections.newSetFromMap(new IdentityHashMap<>());
   private @Nullable StatefulRedisConnection<byte[], byte[]> connection;
   private @Nullable String closedBecause;
+  private String runId = "";
   private long quietSinceNanos;
   private boolean listening;
 
@@ -42,26 +45,61 @@ final class RedisConnection {
     this.onChange = onChange;
   }
 
-  /** {@code onOpen} runs before anything is sent. */
-  void connect(RedisClient client, RedisURI uri, Runnable onOpen) {
+  /**
+   * One name may lead to several servers in turn, and what is known of one says nothing of the
+   * next. So the connection opens only to the server that was inspected.
+   *
+   * @param onReached is told whether it was that one, before anything is sent
+   */
+  void connect(
+      RedisClient client, RedisURI uri, String inspectedRunId, Consumer<Boolean> onReached) {
+    runId = inspectedRunId;
     client
         .connectAsync(ByteArrayCodec.INSTANCE, uri)
-        .whenCompleteAsync((opened, failure) -> onConnected(opened, failure, onOpen), loop);
+        .whenCompleteAsync(
+            (opened, failure) -> {
+              if (failure != null) {
+                onUnreachable(failure);
+                return;
+              }
+              opened
+                  .async()
+                  .info("server")
+                  .toCompletableFuture()
+                  .orTimeout(uri.getTimeout().toMillis(), TimeUnit.MILLISECONDS)
+                  .whenCompleteAsync(
+                      (info, silence) -> onConnected(opened, info, silence, onReached), loop);
+            },
+            loop);
+  }
+
+  /** Whether it leads, or will lead, to this server. */
+  boolean isTo(ServerInfo server) {
+    return runId.equals(server.runId());
+  }
+
+  private void onUnreachable(Throwable failure) {
+    close("Redis at " + address + " is unreachable: " + Failures.describe(failure));
   }
 
   private void onConnected(
       StatefulRedisConnection<byte[], byte[]> opened,
+      String info,
       @Nullable Throwable failure,
-      Runnable onOpen) {
+      Consumer<Boolean> onReached) {
     if (failure != null) {
-      close("Redis at " + address + " is unreachable: " + Failures.describe(failure));
-    } else if (closedBecause != null) {
+      onUnreachable(failure);
+    } else if (!isTo(ServerInfo.parse(info))) {
+      onReached.accept(false);
+      close("Redis at " + address + " is another server than before");
+    }
+    if (closedBecause != null) {
       // The client closes what it has when it shuts down, and complains about a second close.
       if (opened.isOpen()) {
         opened.closeAsync();
       }
     } else {
-      onOpen.run();
+      onReached.accept(true);
       connection = opened;
       opened.addListener(
           new RedisConnectionStateListener() {

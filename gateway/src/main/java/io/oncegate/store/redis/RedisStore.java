@@ -1,5 +1,7 @@
 package io.oncegate.store.redis;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lettuce.core.RedisClient;
 import io.netty.channel.EventLoop;
 import io.oncegate.core.record.ConditionalWrite;
@@ -208,7 +210,17 @@ public final class RedisStore implements Store {
     }
     RedisConnection connection =
         new RedisConnection(loop, primary.address(), timeoutMillis(), onChange);
-    connection.connect(client, connector.server(primary.address()), losses.watch()::onConnected);
+    connection.connect(
+        client,
+        connector.server(primary.address()),
+        requireNonNull(primary.info()).runId(),
+        inspected -> {
+          if (inspected) {
+            losses.watch().onConnected();
+          } else {
+            monitor.onOtherServer();
+          }
+        });
     return connection;
   }
 

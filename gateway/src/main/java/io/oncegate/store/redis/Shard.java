@@ -10,6 +10,7 @@ import io.oncegate.store.redis.client.RedisClock;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.loss.Clearance;
 import io.oncegate.store.redis.topology.Primary;
+import io.oncegate.store.redis.topology.ServerInfo;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,10 @@ final class Shard implements ScriptCall.ResultListener {
   }
 
   private RedisConnection renew(RedisConnection current) {
+    ServerInfo inspected = primary.info();
+    if (inspected != null && !current.isTo(inspected)) {
+      current.close("Redis at " + primary.address() + " is another server than before");
+    }
     if (current.closedBecause() != null) {
       return store.connection(primary, this::onConnectionChanged);
     }

@@ -125,7 +125,7 @@ class ConfigLoaderTest {
                     RedisUrl.parse("rediss://:pw@cache/2"),
                     false,
                     ClientTls.DEFAULT,
-                    RedisOptions.Acks.NONE,
+                    new RedisOptions.Acks(RedisOptions.Acks.AUTO, false),
                     false,
                     2000),
                 new CommonSettings(2000, List.of(), false, null)));
@@ -138,7 +138,14 @@ class ConfigLoaderTest {
 
   @Test
   void everyExampleFileLoadsWithoutWarnings() throws Exception {
-    Map<String, String> env = Map.of("ADMIN_TOKEN", "secret", "REDIS_URL", "redis://127.0.0.1");
+    Map<String, String> env =
+        Map.of(
+            "ADMIN_TOKEN",
+            "secret",
+            "REDIS_URL",
+            "redis://127.0.0.1",
+            "STRIPE_WEBHOOK_SECRET",
+            "whsec_a");
     try (Stream<Path> files = Files.list(Path.of("../config"))) {
       assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
           .isNotEmpty()

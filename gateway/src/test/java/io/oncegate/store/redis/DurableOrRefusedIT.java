@@ -65,7 +65,7 @@ class DurableOrRefusedIT extends RedisFixture {
     try {
       open(Settings.of(redis.url()));
 
-      assertFailed(client.write(claim(newClaim())), "first append-only file", false);
+      assertFailed(client.write(claim(newClaim())), "still writing", false);
     } finally {
       // Ends the child process.
       redis.cli("CONFIG", "SET", "appendonly", "no");

@@ -38,6 +38,7 @@ public final class LossMonitor implements AutoCloseable {
       new AtomicReference<>();
   private long checkedNanos;
   private boolean notedAsDurable;
+  private boolean suspecting;
   private @Nullable String logged;
 
   public LossMonitor(RedisOptions options, CommonSettings common, TopologyMonitor topologies) {
@@ -182,9 +183,15 @@ public final class LossMonitor implements AutoCloseable {
     }
     logged = loss;
     boolean ready = topologies.latest().isReady();
-    if (ready && standing.hindrance() != null && !watch.admitsClaims()) {
+    if (LossRules.SUSPICION.equals(standing.hindrance())) {
+      if (!suspecting) {
+        LOG.error(LossRules.SUSPICION);
+      }
+      suspecting = true;
+    } else if (ready && standing.hindrance() != null && !watch.admitsClaims()) {
       topologies.warnRarely("New keys are refused. " + standing.hindrance());
     }
+    suspecting &= standing.hindrance() != null;
     if (loss != null) {
       notedAsDurable = false;
     } else if (ready && !allowLoss && !notedAsDurable && standing.identity() != null) {

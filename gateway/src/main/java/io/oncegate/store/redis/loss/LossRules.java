@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class LossRules {
   private static final int MAX_EARLIER_IDS = 32;
 
+  static final String SUSPICION =
+      "A Redis primary that has lost its replicas seems to lack records. That is judged once a replica is back; do not restart this gateway before, since only it can tell";
+
   /** What a survey shows. */
   sealed interface Diagnosis {}
 
@@ -120,7 +123,7 @@ final class LossRules {
       return new Gone(lostStamp(survey, known, known.stamp.state()));
     }
     return survey.readings().stream().filter(showsIt).allMatch(Reading::doubtful)
-        ? new Unsure("A Redis primary that has lost its replicas seems to lack records")
+        ? new Unsure(SUSPICION)
         : new Gone(lostStamp(survey, known, kind));
   }
 

@@ -4,12 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.lettuce.core.KeyScanCursor;
 import io.lettuce.core.LettuceFutures;
+import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisFuture;
+import io.lettuce.core.ScanArgs;
+import io.lettuce.core.ScanCursor;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.async.RedisAsyncCommands;
+import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.ArrayOutput;
 import io.lettuce.core.protocol.CommandArgs;
@@ -18,13 +23,16 @@ import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.Lua;
 import io.oncegate.store.redis.client.NewerCommand;
 import io.oncegate.store.redis.client.RedisOptions;
+import io.oncegate.store.redis.client.RedisUrl;
 import io.oncegate.store.redis.loss.Survey.Reading;
 import io.oncegate.store.redis.topology.Primary;
 import io.oncegate.store.redis.topology.Topology;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -38,9 +46,15 @@ import org.jspecify.annotations.Nullable;
 final class RedisStamps implements StampAccess {
   private static final String UNCHECKED = "Cannot check whether Redis has lost records: ";
 
+  private static final int SCAN_PAGE_KEYS = 1_000;
+  private static final int MAX_SCAN_PAGES = 1_000;
+
   private final RedisOptions options;
   private final Supplier<Topology> topologies;
   private final String writer;
+
+  /** By part, the server that last had the replicas to confirm a claim. */
+  private final Map<Integer, RedisUrl.Address> confirming = new HashMap<>();
 
   RedisStamps(RedisOptions options, Supplier<Topology> topologies, String writer) {
     this.options = options;
@@ -81,9 +95,31 @@ final class RedisStamps implements StampAccess {
 
   /** INFO omits an empty database, and some hosts omit the whole section. */
   private boolean mayHoldKeys(Primary primary) {
-    String keyspace = requireNonNull(primary.connection()).sync().info("keyspace");
-    return keyspace.contains("db" + options.url().database() + ":")
-        || !keyspace.contains("# Keyspace");
+    RedisCommands<byte[], byte[]> redis = requireNonNull(primary.connection()).sync();
+    String keyspace = redis.info("keyspace");
+    return (keyspace.contains("db" + options.url().database() + ":")
+            || !keyspace.contains("# Keyspace"))
+        && mayHoldOwnKeys(redis);
+  }
+
+  /**
+   * Another application's keys must not make an emptied store look like one of an earlier release.
+   */
+  private static boolean mayHoldOwnKeys(RedisCommands<byte[], byte[]> redis) {
+    ScanCursor cursor = ScanCursor.INITIAL;
+    try {
+      for (int pages = 0; pages < MAX_SCAN_PAGES && !cursor.isFinished(); pages++) {
+        KeyScanCursor<byte[]> page =
+            redis.scan(cursor, ScanArgs.Builder.matches("og:*").limit(SCAN_PAGE_KEYS));
+        if (!page.getKeys().isEmpty()) {
+          return true;
+        }
+        cursor = page;
+      }
+      return !cursor.isFinished();
+    } catch (RedisCommandExecutionException denied) {
+      return true;
+    }
   }
 
   private Reading reading(int part, List<Object> reply, Topology topology) {
@@ -95,10 +131,25 @@ final class RedisStamps implements StampAccess {
               + new String(Keys.stamp(part), UTF_8)
               + ". Upgrade this instance, or delete the key if it is damaged");
     }
-    boolean failsOver = options.cluster() || options.url().group() != null;
-    boolean doubtful = failsOver && owner(topology, part).replicas().areTooFew();
+
     return new Reading(
-        part, stamp.orElse(null), (Long) reply.get(1), (Long) reply.get(2), doubtful);
+        part,
+        stamp.orElse(null),
+        (Long) reply.get(1),
+        (Long) reply.get(2),
+        isDoubtful(part, owner(topology, part)));
+  }
+
+  /** A server that syncs every write cannot rightly be behind what it has confirmed itself. */
+  private boolean isDoubtful(int part, Primary owner) {
+    if (!owner.replicas().areTooFew()) {
+      confirming.put(part, owner.address());
+      return false;
+    }
+    boolean failsOver = options.cluster() || options.url().group() != null;
+    return failsOver
+        && !(owner.address().equals(confirming.get(part))
+            && requireNonNull(owner.info()).syncsEveryWrite());
   }
 
   @Override

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** What only a series of inspections can tell about a primary. */
 final class PrimaryHistory {
@@ -26,7 +25,8 @@ final class PrimaryHistory {
 
   private Map<String, Owed> owed = Map.of();
   private final Map<String, Long> missedSinceNanos = new HashMap<>();
-  private @Nullable Boolean fileWasWhole;
+  private boolean fileWasWhole;
+  private String runId = "";
 
   /** The online replicas that have not kept up. Redis itself takes a minute to drop them. */
   List<String> silentReplicas(ServerInfo server, long nowNanos) {
@@ -70,9 +70,10 @@ final class PrimaryHistory {
     boolean rewritten =
         server.number("aof_rewrite_in_progress") + server.number("aof_rewrite_scheduled") == 0
             && !server.get("aof_last_bgrewrite_status").equals("err");
-    boolean before = fileWasWhole == null ? server.number("aof_base_size") > 0 : fileWasWhole;
-    boolean whole = server.keepsFile() && (before || rewritten);
-    fileWasWhole = whole;
-    return whole;
+    // A first look cannot tell that rewrite from a later one.
+    boolean before = fileWasWhole && runId.equals(server.runId());
+    runId = server.runId();
+    fileWasWhole = server.keepsFile() && (before || rewritten);
+    return fileWasWhole;
   }
 }

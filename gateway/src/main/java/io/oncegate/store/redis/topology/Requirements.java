@@ -130,7 +130,7 @@ public record Requirements(RedisOptions options, boolean allowLoss) {
     if (!replicas.areTooFew()) {
       return replicas.least() > 0 || hasWholeFile || allowLoss
           ? null
-          : "is still writing its first append-only file";
+          : "is still writing its append-only file, which may be its first";
     }
     if (!options.acks().isAuto()) {
       return "has %d of the %d replicas that `store.acks.replicas` asks for"

@@ -17,10 +17,12 @@ public record ServerInfo(Map<String, String> values) {
   record OnlineReplica(String address, long offset, long lagSeconds) {}
 
   static ServerInfo read(RedisCommands<byte[], byte[]> redis) {
+    return parse(redis.info());
+  }
+
+  public static ServerInfo parse(String info) {
     Map<String, String> values = new HashMap<>();
-    redis
-        .info()
-        .lines()
+    info.lines()
         .map(line -> line.split(":", 2))
         .filter(parts -> parts.length == 2)
         .forEach(parts -> values.put(parts[0], parts[1]));
@@ -45,6 +47,11 @@ public record ServerInfo(Map<String, String> values) {
   /** Zero if the server does not tell. */
   long number(String name) {
     return get(name).matches("\\d{1,18}") ? Long.parseLong(get(name)) : 0;
+  }
+
+  /** Tells one server process from every other, also behind one name. */
+  public String runId() {
+    return get("run_id");
   }
 
   public boolean keepsFile() {

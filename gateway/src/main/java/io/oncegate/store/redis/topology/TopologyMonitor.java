@@ -53,6 +53,12 @@ public final class TopologyMonitor implements AutoCloseable {
     }
   }
 
+  /** For a connection that has reached another server than the one which was inspected. */
+  public void onOtherServer() {
+    probe.reconnectSoon();
+    probeSoon();
+  }
+
   /** Logs a refusal that no probe shows. A busy gateway meets thousands, so most are dropped. */
   public void warnRarely(String cause) {
     long due = nextWarningNanos.get();

@@ -12,13 +12,18 @@ import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.client.RedisUrl;
 import io.oncegate.store.redis.client.RedisUrl.Address;
 import io.oncegate.store.redis.topology.Primary.Status;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A probe that finds and inspects the primaries. It blocks, and serves one thread at a time. */
 public final class TopologyProbe {
+  private static final long RECONNECT_NANOS = TimeUnit.SECONDS.toNanos(3);
+
   private final RedisUrl url;
   private final PrimaryInspector inspector;
   private final Connector connector;
@@ -26,7 +31,11 @@ public final class TopologyProbe {
   private final PrimaryLocator locator;
   private final Map<Address, StatefulRedisConnection<byte[], byte[]>> connections = new HashMap<>();
   private final Map<Address, PrimaryHistory> histories = new HashMap<>();
+  private final List<StatefulRedisConnection<byte[], byte[]>> retired = new ArrayList<>();
+  private final AtomicBoolean reconnectAsked = new AtomicBoolean();
   private Map<Integer, Address> addresses = Map.of();
+  private boolean wasReady = true;
+  private long connectedNanos = System.nanoTime();
 
   /** Otherwise CONFIG is asked only where a decision needs it, since a denial fills the ACL log. */
   public TopologyProbe(Requirements requirements, Connector connector, boolean alwaysReadsConfig) {
@@ -41,10 +50,34 @@ public final class TopologyProbe {
   /** In a JVM that is still loading classes, a first handshake may time out on a healthy server. */
   public Topology firstProbe() {
     Topology topology = probe();
-    return topology.isReady() ? topology : probe();
+    boolean unfit =
+        topology.misconfigured()
+            || topology.primaries().stream().anyMatch(primary -> primary.status() == Status.UNFIT);
+    // A second try could hide the cause: Lettuce sometimes reports a refused login as a closed
+    // channel.
+    return topology.isReady() || unfit ? topology : probe();
+  }
+
+  /** Any thread may call this, on finding that a primary's name leads to another server. */
+  void reconnectSoon() {
+    reconnectAsked.set(true);
+  }
+
+  /** A name can move to a new primary while the old one stays up, and no connection breaks. */
+  private void reconnectIfDue() {
+    // Not at once, since a query of the index may still have been using them.
+    retired.forEach(StatefulRedisConnection::closeAsync);
+    retired.clear();
+    long now = System.nanoTime();
+    if (reconnectAsked.getAndSet(false) || (!wasReady && now - connectedNanos > RECONNECT_NANOS)) {
+      retired.addAll(connections.values());
+      connections.clear();
+      connectedNanos = now;
+    }
   }
 
   Topology probe() {
+    reconnectIfDue();
     String problem = "Some hash slots of the Redis Cluster have no primary";
     boolean misconfigured = false;
     try {
@@ -67,7 +100,10 @@ public final class TopologyProbe {
             List.copyOf(primaries.values()),
             owners.size() == Keys.BUCKETS ? "" : problem,
             misconfigured);
-    if (!topology.isReady()) {
+    wasReady = topology.isReady();
+    if (wasReady) {
+      connectedNanos = System.nanoTime();
+    } else {
       locator.askAnotherNextTime();
     }
     histories.keySet().retainAll(primaries.keySet());
