@@ -28,7 +28,11 @@ public final class Backends {
   public static Backend open(
       StoreSettings settings, EventLoopGroup loops, TelemetryListener telemetry)
       throws StoreException {
-    Backend backend = settings.open(loops, new RecordCodec(settings.encryptionKeys()));
-    return new CachedBackend(backend, loops, telemetry);
+    return new CachedBackend(openPlain(settings, loops), loops, telemetry);
+  }
+
+  /** Without the replay cache and the metrics. */
+  static Backend openPlain(StoreSettings settings, EventLoopGroup loops) throws StoreException {
+    return settings.open(loops, new RecordCodec(settings.encryptionKeys()));
   }
 }

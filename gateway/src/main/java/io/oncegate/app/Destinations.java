@@ -10,7 +10,9 @@ import io.oncegate.http.NettyLoop;
 import io.oncegate.http.TlsContexts;
 import io.oncegate.proxy.Destination;
 import io.oncegate.proxy.Routing;
+import io.oncegate.spi.ClaimGate;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.startup.SettingsKeeper;
 import io.oncegate.store.Backend;
 import io.oncegate.upstream.UpstreamClientFactory;
 import java.io.IOException;
@@ -42,10 +44,10 @@ final class Destinations {
     this.telemetry = telemetry;
   }
 
-  Routing build(Config config) throws IOException {
+  Routing build(Config config, SettingsKeeper.Gates gates) throws IOException {
     List<Destination> destinations = new ArrayList<>();
     for (Upstream upstream : config.upstreams()) {
-      destinations.add(build(upstream));
+      destinations.add(build(upstream, gates.of(upstream)));
     }
     return new Routing(
         destinations, config.tls() == null ? null : TlsContexts.server(config.tls()));
@@ -55,7 +57,7 @@ final class Destinations {
     return limiters.values().stream().allMatch(ConcurrencyLimiter::isIdle);
   }
 
-  private Destination build(Upstream upstream) throws IOException {
+  private Destination build(Upstream upstream, ClaimGate gate) throws IOException {
     ConcurrencyLimiter limiter =
         limiters.computeIfAbsent(
             new LimiterKey(upstream.name(), upstream.breaker(), upstream.capacity()),
@@ -74,6 +76,7 @@ final class Destinations {
                           backend.on(loop),
                           client,
                           limiter,
+                          gate,
                           telemetry,
                           revisions),
                       client));

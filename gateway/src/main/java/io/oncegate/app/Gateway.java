@@ -6,14 +6,18 @@ import io.netty.channel.EventLoopGroup;
 import io.oncegate.admin.AdminServer;
 import io.oncegate.admin.Endpoint;
 import io.oncegate.config.Config;
+import io.oncegate.config.diff.Change;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.http.MemoryBudget;
 import io.oncegate.http.Transport;
 import io.oncegate.proxy.ProxyServer;
 import io.oncegate.proxy.Routing;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.startup.CheckedBackend;
+import io.oncegate.startup.SettingsKeeper;
 import io.oncegate.state.StateFolder;
 import io.oncegate.store.Backend;
+import io.oncegate.store.CachedBackend;
 import io.oncegate.store.StoreException;
 import io.oncegate.telemetry.Telemetry;
 import io.oncegate.upstream.UpstreamClientFactory;
@@ -23,9 +27,12 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,6 +53,7 @@ public final class Gateway implements AutoCloseable {
 
   private final MemoryBudget budget;
   private final Telemetry telemetry;
+  private final SettingsKeeper keeper;
   private final Destinations destinations;
   private final ProxyServer proxy;
   private final AdminServer admin;
@@ -56,15 +64,23 @@ public final class Gateway implements AutoCloseable {
   /** Keeps no state outside its store. {@code demo} adds routes to the admin listener. */
   public static Gateway start(Config config, List<Endpoint> demo)
       throws IOException, StoreException {
-    return new Gateway(config, () -> config, StateFolder.ABSENT, demo);
+    return new Gateway(config, () -> config, StateFolder.ABSENT, Set.of(), demo);
   }
 
-  public static Gateway start(ConfigSource source, StateFolder state)
+  /** {@code accepted} are the tokens of changes that an earlier start was refused for. */
+  public static Gateway start(ConfigSource source, StateFolder state, Set<String> accepted)
       throws ConfigException, IOException, StoreException {
-    return new Gateway(source.load(), source, state, List.of());
+    Gateway gateway = new Gateway(source.load(), source, state, accepted, List.of());
+    gateway.keeper.reportIfUnpinned();
+    return gateway;
   }
 
-  private Gateway(Config first, ConfigSource source, StateFolder state, List<Endpoint> demo)
+  private Gateway(
+      Config first,
+      ConfigSource source,
+      StateFolder state,
+      Set<String> accepted,
+      List<Endpoint> demo)
       throws IOException, StoreException {
     this.source = source;
     this.config = first;
@@ -74,12 +90,15 @@ public final class Gateway implements AutoCloseable {
       TelemetryListener listener = telemetry.listener();
       EventLoopGroup loops = Transport.newLoops("oncegate-loop", threads(first));
       own(() -> loops.shutdownGracefully(0, 2, TimeUnit.SECONDS).await());
-      Backend backend = own(Backends.open(first.store(), loops, listener));
+      Backend plain = own(Backends.openPlain(first.store(), loops));
+      keeper = own(new SettingsKeeper(first, plain, loops.next(), state, accepted));
+      SettingsKeeper.Gates gates = keeper.checkStart();
+      Backend backend = new CheckedBackend(new CachedBackend(plain, loops, listener), keeper);
       store = backend.description();
       telemetry.watch(backend);
       destinations =
           new Destinations(own(new UpstreamClientFactory(loops, budget)), backend, listener);
-      Routing routing = destinations.build(first);
+      Routing routing = destinations.build(first, gates);
       proxy = own(ProxyServer.start(first, loops, routing, budget, listener));
       telemetry.watch(proxy::connections, budget::used);
       admin =
@@ -94,7 +113,7 @@ public final class Gateway implements AutoCloseable {
                       this::reload,
                       state,
                       demo)));
-
+      keeper.serve();
     } catch (IOException | StoreException | RuntimeException e) {
       closeParts();
       throw e;
@@ -131,6 +150,11 @@ public final class Gateway implements AutoCloseable {
     return admin.isLocked();
   }
 
+  /** Completes if the store was down at the start, and the check has failed since. */
+  public CompletableFuture<StoreException> refusal() {
+    return keeper.refusal();
+  }
+
   /** Names the store for a person. */
   public String store() {
     return store;
@@ -149,14 +173,22 @@ public final class Gateway implements AutoCloseable {
   public synchronized List<String> reload(boolean force) throws ConfigException {
     try {
       Config next = source.load();
-      ReloadRules.check(config, next, force);
-      Routing routing = routing(next);
+      List<Change> changes = ReloadRules.check(config, next, force);
+      Routing routing =
+          keeper.reload(
+              next,
+              changes.stream().filter(Change::dropped).toList(),
+              force,
+              gates -> routing(next, gates));
       config = next;
       telemetry.onReloaded(true);
       proxy.route(routing);
       admin.updateToken();
       LOG.info("Reloaded the configuration");
-      return next.warnings();
+      return Stream.concat(
+              next.warnings().stream(),
+              changes.stream().filter(change -> !change.dropped()).map(Change::warning))
+          .toList();
     } catch (ConfigException e) {
       telemetry.onReloaded(false);
       LOG.error("The reload was refused, and the old configuration stays: {}", e.getMessage());
@@ -164,9 +196,9 @@ public final class Gateway implements AutoCloseable {
     }
   }
 
-  private Routing routing(Config next) throws ConfigException {
+  private Routing routing(Config next, SettingsKeeper.Gates gates) throws ConfigException {
     try {
-      return destinations.build(next);
+      return destinations.build(next, gates);
     } catch (IOException e) {
       throw new ConfigException(String.valueOf(e.getMessage()));
     }

@@ -1,18 +1,22 @@
 package io.oncegate.app;
 
 import io.oncegate.config.Config;
+import io.oncegate.config.diff.Change;
 import io.oncegate.config.diff.IdentityChanges;
 import io.oncegate.config.yaml.ConfigException;
+import io.oncegate.startup.SettingsKeeper;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Decides whether a running gateway may take on another configuration. */
 final class ReloadRules {
   private ReloadRules() {}
 
-  static void check(Config running, Config next, boolean force) throws ConfigException {
+  /** Returns the changes of identity that it lets through. */
+  static List<Change> check(Config running, Config next, boolean force) throws ConfigException {
     Map<String, Function<Config, Object>> fixed = new LinkedHashMap<>();
     fixed.put("listen", Config::listen);
     fixed.put("admin.listen", config -> config.admin().listen());
@@ -24,13 +28,16 @@ final class ReloadRules {
         throw new ConfigException("A change to " + setting.getKey() + " needs a restart.");
       }
     }
-    List<String> changes = force ? List.of() : IdentityChanges.between(running, next);
-    if (!changes.isEmpty()) {
-      throw new ConfigException(
-          "Retries of earlier requests could be sent again. "
-              + String.join(" ", changes)
-              + " To accept that, POST {\"force\": true} to /api/reload.");
+    List<Change> changes = IdentityChanges.between(running, next);
+    // Only the store knows whether a dropped entry is still needed.
+    List<Change> unsafe =
+        changes.stream().filter(change -> change.isUnsafe() && !change.dropped()).toList();
+    if (!force && !unsafe.isEmpty()) {
+      throw SettingsKeeper.refusalOfReload(
+          Stream.concat(unsafe.stream().map(Change::sentence), Change.cureLines(unsafe).stream())
+              .toList());
     }
+    return changes;
   }
 
   private static Object ownPorts(Config config) {

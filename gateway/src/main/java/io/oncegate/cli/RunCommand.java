@@ -17,7 +17,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -78,18 +80,33 @@ final class RunCommand implements Callable<Integer> {
           "Accepts a store that may lose records, for a trial. The same as store.allow_loss.")
   private boolean allowLoss;
 
+  @Option(
+      names = "--accept",
+      paramLabel = "TOKEN",
+      description =
+          "Starts afresh after the one change for which a refused start printed this token. May be repeated.")
+  private List<String> accepted = new ArrayList<>();
+
   @Override
   public Integer call() throws ConfigException, IOException, StoreException, InterruptedException {
     CommandLine command = requireNonNull(spec).commandLine();
     Invocation invocation = Invocation.of(command.getCommandSpec());
     Gateway gateway =
-        Gateway.start(source(command, invocation.environment()), invocation.stateFolder());
+        Gateway.start(
+            source(command, invocation.environment()),
+            invocation.stateFolder(),
+            Set.copyOf(accepted));
     CountDownLatch stop = new CountDownLatch(1);
     Signals.on("TERM", stop::countDown);
     Signals.on("INT", stop::countDown);
     Signals.on("HUP", () -> reload(gateway, command.getErr()));
     announce(gateway, command.getErr());
+    CompletableFuture<Void> unused = gateway.refusal().thenRun(stop::countDown);
     stop.await();
+    if (gateway.refusal().isDone()) {
+      gateway.close();
+      throw gateway.refusal().join();
+    }
     command.getErr().println("Oncegate is finishing the calls under way.");
     gateway.close();
     return 0;

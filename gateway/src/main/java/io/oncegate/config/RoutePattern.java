@@ -11,7 +11,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,7 +86,7 @@ public final class RoutePattern {
   }
 
   /** The parameters of a request that matches, or null. */
-  @Nullable Map<String, String> match(String requestMethod, List<String> path) {
+  public @Nullable Map<String, String> match(String requestMethod, List<String> path) {
     if (method != null && !method.equals(requestMethod)) {
       return null;
     }
@@ -152,6 +154,15 @@ public final class RoutePattern {
       }
     }
     return true;
+  }
+
+  /**
+   * A listed route's pattern as {@link #parse} reads it. Unlike its name, this may hold a secret.
+   */
+  public String spelling() {
+    Stream<String> rest = openEnded ? Stream.of("**") : Stream.empty();
+    return Stream.concat(segments.stream().map(SegmentPattern::spelling), rest)
+        .collect(Collectors.joining("/", method + " /", ""));
   }
 
   public int length() {

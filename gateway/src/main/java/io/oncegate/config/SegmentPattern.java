@@ -3,6 +3,7 @@ package io.oncegate.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,15 @@ record SegmentPattern(String prefix, boolean variable, @Nullable String param, S
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("\"" + literal + "\" has a stray %; write it as %25", e);
     }
+  }
+
+  String spelling() {
+    String middle = !variable ? "" : param == null ? "*" : "{" + param + "}";
+    return encode(prefix) + middle + encode(suffix);
+  }
+
+  private static String encode(String literal) {
+    return URLEncoder.encode(literal, UTF_8).replace("+", "%20").replace("*", "%2A");
   }
 
   /** The variable part of a segment ("" for a literal), or null if the segment does not match. */

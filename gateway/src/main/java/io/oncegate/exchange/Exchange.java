@@ -72,7 +72,9 @@ final class Exchange {
       // After this turn's other requests are read: answers that leave together wake their callers
       // less often.
       io.execute(() -> decideAfter(cached));
-    } else if (ids.size() == 1 && context.limiter.hasRoomForNewKey()) {
+    } else if (ids.size() == 1
+        && context.limiter.hasRoomForNewKey()
+        && mayClaim(context.store.now(request.id()))) {
       // Most keys are new, and a claim that fails returns the record, so no read comes first.
       decide();
     } else {
@@ -110,6 +112,9 @@ final class Exchange {
   private void carryOut(Decision decision, long now) {
     if (decision instanceof Decision.Respond respond) {
       finish(respond.answer());
+    } else if ((decision instanceof Decision.Send || decision instanceof Decision.Point)
+        && !mayClaim(now)) {
+      awaitGate(now);
     } else if (decision instanceof Decision.Send send) {
       claim(send, now);
     } else if (decision instanceof Decision.Point point) {
@@ -156,6 +161,28 @@ final class Exchange {
     }
   }
 
+  private boolean mayClaim(long now) {
+    return context.gate.isOpen(request.policy(), request.identity(), now);
+  }
+
+  private void awaitGate(long now) {
+    if (++conflicts > MAX_CONFLICTS || !tryAcquirePermit()) {
+      finish(Answer.of(Problem.OVERLOADED));
+      return;
+    }
+    context.gate.open(
+        request.policy(), request.identity(), now, opened -> io.execute(() -> onGate(opened)));
+  }
+
+  private void onGate(boolean opened) {
+    releasePermit();
+    if (opened) {
+      decide();
+    } else {
+      finish(Answer.of(Problem.STORE_UNAVAILABLE));
+    }
+  }
+
   /** Nothing undoes a pointer whose reply is lost: whoever follows it finds the key free. */
   private void point(ConditionalWrite write) {
     if (!tryAcquirePermit()) {
@@ -184,6 +211,7 @@ final class Exchange {
 
   private void send(StepResult.Claimed claimed) {
     progress = progress.afterSend();
+    context.gate.onClaimed(request.policy(), request.identity(), context.store.now(request.id()));
     Loop.Timer overdue = io.schedule(request.policy().timeouts().responseMillis(), this::onOverdue);
     new SendAttempt(io, request, claimed.claim())
         .run(

@@ -2,6 +2,7 @@ package io.oncegate.exchange;
 
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.WriteContext;
+import io.oncegate.spi.ClaimGate;
 import io.oncegate.spi.Loop;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.spi.UpstreamClient;
@@ -14,6 +15,7 @@ public final class ExchangeContext {
   final Store store;
   final UpstreamClient client;
   final ConcurrencyLimiter limiter;
+  final ClaimGate gate;
   final TelemetryListener telemetry;
   final Waiters waiters;
   private final RandomGenerator random;
@@ -26,6 +28,18 @@ public final class ExchangeContext {
       ConcurrencyLimiter limiter,
       TelemetryListener telemetry,
       RandomGenerator random) {
+    this(loop, store, client, limiter, ClaimGate.OPEN, telemetry, random);
+  }
+
+  public ExchangeContext(
+      Loop loop,
+      Store store,
+      UpstreamClient client,
+      ConcurrencyLimiter limiter,
+      ClaimGate gate,
+      TelemetryListener telemetry,
+      RandomGenerator random) {
+    this.gate = gate;
     this.loop = loop;
     this.store = store;
     this.client = client;

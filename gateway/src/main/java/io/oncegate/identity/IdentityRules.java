@@ -105,7 +105,7 @@ public record IdentityRules(
   }
 
   /** See {@link Identity#settings}. Pointers store it, so it never changes. */
-  Bytes settingsHash() {
+  public Bytes settingsHash() {
     Digest digest = new Digest("settings").add(upstream).add(scope.size());
     Stream<?> keyParts =
         key.fromFingerprint()

@@ -22,7 +22,8 @@ public final class StateFolder {
   /** Holds nothing, and refuses every write. */
   public static final StateFolder ABSENT = new StateFolder(null);
 
-  private static final int MAX_FILE_BYTES = 64 << 10;
+  private static final int MAX_FILE_BYTES = 1 << 20;
+  private static final String PROBE = ".probe";
 
   private final @Nullable Path path;
 
@@ -85,6 +86,17 @@ public final class StateFolder {
       }
     } catch (IOException e) {
       throw new IOException("the state folder " + path + " cannot be written (" + e + ")", e);
+    }
+  }
+
+  /** A clause that says why nothing can be written; null if it can. It makes the folder. */
+  public @Nullable String writeFault() {
+    try {
+      write(PROBE, "");
+      delete(PROBE);
+      return null;
+    } catch (IOException e) {
+      return String.valueOf(e.getMessage());
     }
   }
 

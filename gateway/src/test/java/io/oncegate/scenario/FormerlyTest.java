@@ -46,6 +46,7 @@ class FormerlyTest extends Scenario {
         minting: {url: "$provider", key: {missing: generate}}
         held: {url: "$provider", key: {from: "json:/ref"}, on_unknown: hold}
         plain: {url: "$provider"}
+        defaulted: {url: "$provider"}
         searched: {url: "$provider"}
         unkeyed: {url: "$provider", key: {from: "json:/ref", send: none}, on_unknown: hold}
       """);
@@ -260,16 +261,16 @@ class FormerlyTest extends Scenario {
 
   @Test
   void anEntryUnderDefaultsCoversAChangeOnAnUpstream() {
-    Message first = pay(before, "plain");
+    Message first = pay(before, "defaulted");
     TestGateway changed =
         gateway(
             storeOn(redis.url())
                 + """
    defaults: {formerly: [{scope: []}]}
-   upstreams: {plain: {url: "$provider", scope: ["header:Tenant"]}}
+   upstreams: {defaulted: {url: "$provider", scope: ["header:Tenant"]}}
    """);
 
-    assertReplay(pay(changed, "plain"), first);
+    assertReplay(pay(changed, "defaulted"), first);
     assertLedger(1, 1);
   }
 

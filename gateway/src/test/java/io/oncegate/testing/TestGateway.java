@@ -8,6 +8,7 @@ import io.oncegate.state.StateFolder;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 
 /** The whole gateway in this JVM, built from YAML as a user would write it. */
 public final class TestGateway implements RunningGateway {
@@ -23,7 +24,8 @@ public final class TestGateway implements RunningGateway {
           folder,
           Gateway.start(
               () -> Backends.configLoader().load(folder.configFile(), Map.of()),
-              StateFolder.at(folder.stateFolder())));
+              StateFolder.at(folder.stateFolder()),
+              Set.of()));
     } catch (Exception e) {
       folder.close();
       throw new IllegalStateException("the gateway did not start: " + e.getMessage(), e);

@@ -3,6 +3,7 @@ package io.oncegate.cli.check;
 import io.oncegate.app.Backends;
 import io.oncegate.app.Invocation;
 import io.oncegate.config.Config;
+import io.oncegate.config.diff.Change;
 import io.oncegate.config.diff.IdentityChanges;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.store.StoreException;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -66,7 +68,7 @@ public final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Map<String, String> environment = Invocation.of(spec).environment();
     Config config;
-    List<String> changes;
+    List<Change> changes;
     try {
       config = Backends.configLoader().load(file, environment);
       changes =
@@ -92,8 +94,14 @@ public final class CheckCommand implements Callable<Integer> {
         List.of(
             "The drain after SIGTERM takes up to %d seconds. A kill before its end can leave unknown records."
                 .formatted(config.drainLimit().plusMillis(999).toSeconds())));
-    printer.section("Warnings", config.warnings());
-    return verdict(printer, config.warnings().size(), changes, storeFault);
+    List<String> warnings = new ArrayList<>(config.warnings());
+    changes.stream()
+        .filter(change -> !change.isUnsafe())
+        .map(Change::warning)
+        .forEach(warnings::add);
+    printer.section("Warnings", warnings);
+    return verdict(
+        printer, warnings.size(), changes.stream().filter(Change::isUnsafe).toList(), storeFault);
   }
 
   private static List<String> describe(StoreSettings store) {
@@ -111,7 +119,7 @@ public final class CheckCommand implements Callable<Integer> {
 
   /** Comes last, where a terminal or a build log shows it. */
   private int verdict(
-      ReportPrinter printer, int warnings, List<String> changes, @Nullable String storeFault) {
+      ReportPrinter printer, int warnings, List<Change> changes, @Nullable String storeFault) {
     printer.line(
         file
             + " is valid"
@@ -123,7 +131,10 @@ public final class CheckCommand implements Callable<Integer> {
           "Keys recorded under " + earlier + " keep their records and their provider keys.");
     }
     ReportPrinter errors = new ReportPrinter(spec.commandLine().getErr());
-    errors.section("It is not safe for keys recorded under " + earlier + ":", changes);
+    errors.section(
+        "It is not safe for keys recorded under " + earlier + ":",
+        Stream.concat(changes.stream().map(Change::sentence), Change.cureLines(changes).stream())
+            .toList());
     if (storeFault != null) {
       errors.section("The gateway could not use its store now:", List.of(storeFault));
     }

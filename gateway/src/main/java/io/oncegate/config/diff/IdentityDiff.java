@@ -1,54 +1,137 @@
 package io.oncegate.config.diff;
 
-import io.oncegate.config.RouteMatch;
+import io.oncegate.config.diff.Change.Effect;
 import io.oncegate.content.Source;
 import io.oncegate.content.Template;
-import io.oncegate.identity.FingerprintRules;
-import io.oncegate.identity.IdentityRules;
-import io.oncegate.identity.KeyRules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The identity rules that one request gets, in a form in which equal effects compare as equal. */
-record IdentityDiff(RouteMatch match) {
-  List<String> changesTo(IdentityDiff next) {
-    List<String> changes = new ArrayList<>();
-    String newIds = "existing keys would get new record ids and be sent again";
+/**
+ * The identity rules that one request gets, in a form in which equal effects compare as equal.
+ *
+ * @param params the request's path parameters
+ */
+record IdentityDiff(RuleSettings rules, Map<String, String> params) {
+  private static final String NEW_IDS = "existing keys would get new record ids and be sent again";
+
+  /** A setting that differs, and a clause that says how and with what effect. */
+  record Difference(Effect effect, String setting, String clause) {}
+
+  /** {@code isFormer} says whether {@code next} is an entry of {@code formerly}. */
+  List<Difference> changesTo(IdentityDiff next, boolean isFormer) {
+    List<Difference> changes = new ArrayList<>();
+    if (!rules.name().equals(next.rules.name())) {
+      changes.add(
+          new Difference(
+              Effect.SENT_AGAIN,
+              "name",
+              "the upstream %s is renamed to %s, so %s"
+                  .formatted(rules.name(), next.rules.name(), NEW_IDS)));
+    }
     if (!keysSurviveIn(next)) {
-      changes.add(change("key.from", from(), next.from(), newIds));
+      changes.add(change(Effect.SENT_AGAIN, "key.from", from(), next.from(), NEW_IDS));
     }
     if (!scope().equals(next.scope())) {
-      changes.add(change("scope", rules().scope(), next.rules().scope(), newIds));
+      changes.add(change(Effect.SENT_AGAIN, "scope", rules.scope(), next.rules.scope(), NEW_IDS));
     }
     String newKeys = "the provider would not recognise existing keys";
     if (!sendsLike(next)) {
-      changes.add(change("key.send", send(), next.send(), newKeys));
-    } else if (derivesProviderKeys() && key().format() != next.key().format()) {
+      // A place in the body is left out of the fingerprint.
+      Effect effect =
+          rules.fromFingerprint() && (sendsInBody() || next.sendsInBody())
+              ? Effect.SENT_AGAIN
+              : Effect.OTHER_PROVIDER_KEY;
+      changes.add(change(effect, "key.send", send(), next.send(), newKeys));
+    } else if (derivesProviderKeys() && rules.format() != next.rules.format()) {
       changes.add(
-          change("key.format", lowerCase(key().format()), lowerCase(next.key().format()), newKeys));
+          change(Effect.OTHER_PROVIDER_KEY, "key.format", format(), next.format(), newKeys));
     }
-    if (!ignored().equals(next.ignored())) {
-      String effect =
-          key().fromFingerprint()
-              ? newIds
-              : "retries of existing keys would get new fingerprints and be refused as key_reused";
-      changes.add(change("fingerprint.ignore", ignored(), next.ignored(), effect));
+    if (!rules.ignored().equals(next.rules.ignored())) {
+      changes.add(
+          change(
+              rules.fromFingerprint() ? Effect.SENT_AGAIN : Effect.UNANSWERED,
+              "fingerprint.ignore",
+              rules.ignored(),
+              next.rules.ignored(),
+              rules.fromFingerprint()
+                  ? NEW_IDS
+                  : "retries of existing keys would get new fingerprints and be refused as key_reused"));
+    }
+    if (!rules.urlHash().equals(next.rules.urlHash())) {
+      changes.add(urlChange(next.rules.url()));
+    }
+    changes.addAll(credentialChanges(next.rules.credentials(), isFormer));
+    return changes;
+  }
+
+  private Difference urlChange(String next) {
+    String how =
+        rules.url().equals(next)
+            ? "gets another path"
+            : "changes from " + rules.url() + " to " + next;
+    return new Difference(
+        Effect.NOTICE,
+        "url",
+        "url %s, so retries of existing keys would be refused as key_reused, which is right unless it is the same provider and account"
+            .formatted(how));
+  }
+
+  private List<Difference> credentialChanges(
+      RuleSettings.CredentialSettings next, boolean isFormer) {
+    RuleSettings.CredentialSettings own = rules.credentials();
+    List<Difference> changes = new ArrayList<>();
+    // An entry cannot unset a list, and only format 1's records need it to name the old one.
+    if (!own.format1Headers().equals(next.format1Headers())
+        || (!isFormer && !headers(own).equals(headers(next)))) {
+      changes.add(
+          change(
+              Effect.NOTICE,
+              "credentials.headers",
+              headers(own),
+              headers(next),
+              "existing records stay bound to the old ones, and retries of those in format 1 may be refused as credential_mismatch"));
+    }
+    if (own.match() != next.match()) {
+      changes.add(
+          change(
+              Effect.NOTICE,
+              "credentials.match",
+              own.match(),
+              next.match(),
+              own.match()
+                  ? "any caller could get the answers of existing keys"
+                  : "any caller can still get the answers of existing keys"));
+    }
+    if (!own.equivalent().equals(next.equivalent())) {
+      changes.add(
+          new Difference(
+              Effect.NOTICE,
+              "credentials.equivalent",
+              "credentials.equivalent changes, so other callers may count as the same, and a retry with a value that has left its group is refused as credential_mismatch"));
     }
     return changes;
   }
 
-  private static String change(String setting, Object before, Object after, String effect) {
+  private static String headers(RuleSettings.CredentialSettings credentials) {
+    if (!credentials.automatic()) {
+      return credentials.headers().toString();
+    }
+    return "the automatic ones"
+        + (credentials.headers().isEmpty() ? "" : " with " + credentials.headers());
+  }
+
+  private static Difference change(
+      Effect effect, String setting, Object before, Object after, String result) {
     String how =
-        before.toString().equals(after.toString())
+        before.toString().equals(after.toString()) && effect == Effect.SENT_AGAIN
             ? "reads another part of the path"
             : "changes from " + before + " to " + after;
-    return setting + " " + how + ", so " + effect;
+    return new Difference(effect, setting, setting + " " + how + ", so " + result);
   }
 
   /**
@@ -57,19 +140,27 @@ record IdentityDiff(RouteMatch match) {
   private boolean keysSurviveIn(IdentityDiff next) {
     List<List<Object>> own = templates();
     List<List<Object>> other = next.templates();
-    return key().fromFingerprint()
-        ? next.key().fromFingerprint() && own.equals(other)
+    return rules.fromFingerprint()
+        ? next.rules.fromFingerprint() && own.equals(other)
         : Collections.indexOfSubList(other, own) == 0;
+  }
+
+  /** Whether the request can have a key at all under these rules. */
+  boolean findsKeys() {
+    return rules.fromFingerprint() || !templates().isEmpty();
+  }
+
+  /** Leaves out those that name a parameter which this request's route lacks. */
+  Stream<Template> usableTemplates() {
+    return rules.from().stream()
+        .filter(
+            template ->
+                template.sources().stream().allMatch(source -> !valueOf(source).equals("")));
   }
 
   /** Each usable template as texts and sources, with the request's path parameters filled in. */
   private List<List<Object>> templates() {
-    return key().from().stream()
-        .filter(
-            template -> template.sources().stream().allMatch(source -> !valueOf(source).equals("")))
-        .map(this::parts)
-        .distinct()
-        .toList();
+    return usableTemplates().map(this::parts).distinct().toList();
   }
 
   private List<Object> parts(Template template) {
@@ -79,63 +170,46 @@ record IdentityDiff(RouteMatch match) {
   }
 
   private List<Object> scope() {
-    return rules().scope().stream().map(this::valueOf).toList();
+    return rules.scope().stream().map(this::valueOf).toList();
   }
 
   /** A path parameter counts by its value, so that renaming it changes nothing. */
   private Object valueOf(Source source) {
     return switch (source.scheme()) {
-      case PATH -> match.params().getOrDefault(source.name(), "");
+      case PATH ->
+          source.equals(Source.WHOLE_PATH) ? source : params.getOrDefault(source.name(), "");
       case HEADER -> new Source(source.scheme(), source.name().toLowerCase(Locale.ROOT));
       default -> source;
     };
   }
 
   private boolean sendsLike(IdentityDiff next) {
-    Source send = key().send();
-    return send == null ? next.key().send() == null : send.isSameAs(next.key().send());
+    Source send = rules.send();
+    return send == null ? next.rules.send() == null : send.isSameAs(next.rules.send());
+  }
+
+  private boolean sendsInBody() {
+    Source send = rules.send();
+    return send != null && send.isInBody();
   }
 
   private boolean derivesProviderKeys() {
-    Source send = key().send();
+    Source send = rules.send();
     return send != null
-        && (key().fromFingerprint()
-            || key().from().stream().anyMatch(entry -> !send.isSameAs(entry.onlySource())));
-  }
-
-  /** Leaves out the provider key's place, and what an ignored part already holds. */
-  private Set<String> ignored() {
-    Set<FingerprintRules.Part> parts = rules().fingerprint().ignoredParts();
-    Set<String> names = new TreeSet<>();
-    parts.forEach(part -> names.add(lowerCase(part)));
-    for (Source source : rules().fingerprint().ignored()) {
-      FingerprintRules.Part part =
-          source.isInBody() ? FingerprintRules.Part.BODY : FingerprintRules.Part.QUERY;
-      if (!parts.contains(part) && !source.isSameAs(key().send())) {
-        names.add(source.toString());
-      }
-    }
-    return names;
+        && (rules.fromFingerprint()
+            || rules.from().stream().anyMatch(entry -> !send.isSameAs(entry.onlySource())));
   }
 
   private List<String> from() {
-    Stream<String> last = key().fromFingerprint() ? Stream.of("fingerprint") : Stream.empty();
-    return Stream.concat(key().from().stream().map(Template::toString), last).toList();
+    Stream<String> last = rules.fromFingerprint() ? Stream.of("fingerprint") : Stream.empty();
+    return Stream.concat(rules.from().stream().map(Template::toString), last).toList();
   }
 
-  private String send() {
-    return Objects.toString(key().send(), "none");
+  String send() {
+    return Objects.toString(rules.send(), "none");
   }
 
-  private static String lowerCase(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
-  }
-
-  private IdentityRules rules() {
-    return match.route().identity();
-  }
-
-  private KeyRules key() {
-    return rules().key();
+  String format() {
+    return rules.format().name().toLowerCase(Locale.ROOT);
   }
 }

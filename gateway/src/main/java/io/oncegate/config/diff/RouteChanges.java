@@ -1,16 +1,22 @@
 package io.oncegate.config.diff;
 
 import io.oncegate.config.Route;
-import io.oncegate.config.RouteMatch;
 import io.oncegate.config.RoutePattern;
-import io.oncegate.config.Upstream;
+import io.oncegate.config.diff.Change.Effect;
+import io.oncegate.config.diff.IdentityDiff.Difference;
+import io.oncegate.config.diff.UpstreamSettings.Routed;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares the rules that requests get under two versions of an upstream.
@@ -20,67 +26,192 @@ import java.util.stream.Stream;
  * routes that were added, removed, reordered or respelt, and stays quiet when that changes no rule.
  */
 final class RouteChanges {
-  private RouteChanges() {}
+  private static final Comparator<List<Difference>> MILDEST_FIRST =
+      Comparator.comparing(RouteChanges::worst).thenComparing(List::size);
 
-  static List<String> between(Upstream before, Upstream after) {
+  private record Kind(Difference difference, boolean dropped) {}
+
+  /** One request that a change affects. */
+  private record Affected(String subject, RouteSettings route, @Nullable String entry) {}
+
+  private final UpstreamSettings before;
+  private final UpstreamSettings after;
+  private final BiPredicate<RouteSettings, RuleSettings> hasRecords;
+  private final Map<Kind, Set<Affected>> found = new LinkedHashMap<>();
+
+  RouteChanges(
+      UpstreamSettings before,
+      UpstreamSettings after,
+      BiPredicate<RouteSettings, RuleSettings> hasRecords) {
+    this.before = before;
+    this.after = after;
+    this.hasRecords = hasRecords;
+  }
+
+  List<Change> find() {
     int longest =
-        Stream.concat(patterns(before).stream(), patterns(after).stream())
-            .mapToInt(RoutePattern::length)
+        Stream.concat(before.routes().stream(), after.routes().stream())
+            .mapToInt(route -> route.pattern().length())
             .max()
             .orElse(0);
-    Map<String, Set<String>> subjectsByChange = new LinkedHashMap<>();
-    for (RoutePattern old : patterns(before)) {
-      for (RoutePattern current : patterns(after)) {
-        for (RoutePattern.Sample sample : old.samplesSharedWith(current, longest + 1)) {
-          RouteMatch was = before.route(sample.method(), sample.path());
-          RouteMatch is = after.route(sample.method(), sample.path());
-          for (String change : changes(was, is)) {
-            subjectsByChange
-                .computeIfAbsent(change, unused -> new LinkedHashSet<>())
-                .add(subject(was.route(), is.route(), sample.method()));
-          }
+    Set<RoutePattern.Sample> samples = new LinkedHashSet<>();
+    for (RouteSettings old : before.routes()) {
+      for (RouteSettings current : after.routes()) {
+        samples.addAll(old.pattern().samplesSharedWith(current.pattern(), longest + 1));
+      }
+    }
+    samples.forEach(this::compare);
+    return found.entrySet().stream().map(each -> change(each.getKey(), each.getValue())).toList();
+  }
+
+  private void compare(RoutePattern.Sample sample) {
+    Routed was = before.route(sample.method(), sample.path());
+    Routed is = after.route(sample.method(), sample.path());
+    String subject = subject(was.route(), is.route(), sample.method());
+    for (RuleSettings rules : was.route().allRules().toList()) {
+      IdentityDiff old = new IdentityDiff(rules, was.params());
+      if (!was.keepsRecord() || !hasRecords.test(was.route(), rules)) {
+        continue;
+      }
+      if (!is.keepsRecord()) {
+        add(new Kind(unprotected(is.route()), false), new Affected(subject, is.route(), null));
+      } else if (old.findsKeys()) {
+        boolean dropped = !rules.equals(was.route().own());
+        for (Difference difference : uncovered(old, was, is)) {
+          add(
+              new Kind(difference, dropped),
+              new Affected(subject, is.route(), entry(old, is, difference, dropped)));
         }
       }
     }
-    return subjectsByChange.entrySet().stream()
-        .map(
-            entry ->
-                "On %s, for %s: %s."
-                    .formatted(before.name(), String.join(", ", entry.getValue()), entry.getKey()))
-        .toList();
   }
 
-  private static List<RoutePattern> patterns(Upstream upstream) {
-    return Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback()))
-        .map(Route::pattern)
-        .toList();
+  private void add(Kind kind, Affected request) {
+    found.computeIfAbsent(kind, unused -> new LinkedHashSet<>()).add(request);
   }
 
-  private static String subject(Route was, Route is, String method) {
-    if (was.name().equals(Route.DEFAULT_NAME)) {
-      return is.name().equals(Route.DEFAULT_NAME)
-          ? "any unlisted " + method
-          : is.name() + " (newly listed)";
+  /** The differences from whichever of the new route's rules comes closest. */
+  private static List<Difference> uncovered(IdentityDiff old, Routed was, Routed is) {
+    List<Difference> closest = closest(old, is);
+    if (worst(closest).compareTo(Effect.OTHER_PROVIDER_KEY) < 0 || !isRollback(was, is)) {
+      return closest;
     }
-    if (is.name().equals(Route.DEFAULT_NAME)) {
+    return closest.stream()
+        .map(
+            each ->
+                each.effect().compareTo(Effect.OTHER_PROVIDER_KEY) < 0
+                    ? each
+                    : new Difference(
+                        Effect.POINTED_AWAY,
+                        each.setting(),
+                        each.setting()
+                            + " goes back to a former value, so retries of the keys used since would be refused"))
+        .toList();
+  }
+
+  private static List<Difference> closest(IdentityDiff old, Routed is) {
+    RuleSettings own = is.route().own();
+    return is.route()
+        .allRules()
+        .map(rules -> old.changesTo(new IdentityDiff(rules, is.params()), !rules.equals(own)))
+        .min(MILDEST_FIRST)
+        .orElseThrow();
+  }
+
+  /** Whether the old route had the new rules not as its own, but in {@code formerly}. */
+  private static boolean isRollback(Routed was, Routed is) {
+    IdentityDiff current = new IdentityDiff(is.route().own(), is.params());
+    List<Boolean> fits =
+        was.route()
+            .allRules()
+            .map(rules -> current.changesTo(new IdentityDiff(rules, was.params()), true))
+            .map(differences -> worst(differences).compareTo(Effect.OTHER_PROVIDER_KEY) < 0)
+            .toList();
+    return !fits.get(0) && fits.contains(true);
+  }
+
+  private static Effect worst(List<Difference> differences) {
+    return differences.stream()
+        .map(Difference::effect)
+        .max(Comparator.naturalOrder())
+        .orElse(Effect.NOTICE);
+  }
+
+  /**
+   * Only the user knows whether two URLs are one account, so the entry for an unsafe change names a
+   * former URL only if the user has listed it before.
+   */
+  private static @Nullable String entry(
+      IdentityDiff old, Routed is, Difference difference, boolean dropped) {
+    if (Set.of("credentials.match", "credentials.equivalent").contains(difference.setting())) {
+      return null;
+    }
+    IdentityDiff current = new IdentityDiff(is.route().own(), is.params());
+    Set<String> settings =
+        old.changesTo(current, true).stream()
+            .filter(each -> each.effect() != Effect.NOTICE || dropped || each.equals(difference))
+            .map(Difference::setting)
+            .collect(Collectors.toSet());
+    return FormerlyEntry.of(old, current, settings);
+  }
+
+  private static Difference unprotected(RouteSettings route) {
+    boolean enforces = route.mode() == Route.Mode.ENFORCE;
+    String cause =
+        enforces
+            ? "the method is not in methods"
+            : "mode changes from enforce to " + route.mode().name().toLowerCase(Locale.ROOT);
+    return new Difference(
+        Effect.UNANSWERED,
+        enforces ? "methods" : "mode",
+        cause + ", so retries of existing keys would be sent unprotected");
+  }
+
+  private static String subject(RouteSettings was, RouteSettings is, String method) {
+    if (was.isDefault()) {
+      return is.isDefault() ? "any unlisted " + method : is.name() + " (newly listed)";
+    }
+    if (is.isDefault()) {
       return was.name() + " (no longer listed)";
     }
     return was.name().equals(is.name()) ? is.name() : is.name() + " (before: " + was.name() + ")";
   }
 
-  private static List<String> changes(RouteMatch was, RouteMatch is) {
-    // Observing leaves no record that enforcing would read.
-    if (!was.protects() || was.route().mode() != Route.Mode.ENFORCE) {
-      return List.of();
+  private Change change(Kind kind, Set<Affected> requests) {
+    Difference difference = kind.difference();
+    String subjects =
+        requests.stream().map(Affected::subject).distinct().collect(Collectors.joining(", "));
+    boolean ofWholeUpstream = Set.of("name", "url").contains(difference.setting());
+    return new Change(
+        difference.effect(),
+        after.name(),
+        difference.setting(),
+        kind.dropped(),
+        "On %s, %s%s%s."
+            .formatted(
+                after.name(),
+                ofWholeUpstream ? "" : "for " + subjects + ": ",
+                kind.dropped() ? "without its formerly entry " : "",
+                difference.clause()),
+        cures(requests));
+  }
+
+  /** An entry on the upstream serves every route, so only those that need no such get their own. */
+  private List<Change.Cure> cures(Set<Affected> requests) {
+    List<Change.Cure> cures = new ArrayList<>();
+    String upstream = "the upstream " + after.name();
+    for (Affected request : requests) {
+      String entry = request.entry();
+      if (entry != null) {
+        boolean onUpstream =
+            requests.stream()
+                .anyMatch(other -> other.route().isDefault() && entry.equals(other.entry()));
+        cures.add(
+            new Change.Cure(
+                onUpstream ? upstream : "the route " + request.route().name() + " of " + upstream,
+                entry));
+      }
     }
-    Route.Mode mode = is.route().mode();
-    if (mode != Route.Mode.ENFORCE || !is.protects()) {
-      String cause =
-          mode == Route.Mode.ENFORCE
-              ? "the method is not in methods"
-              : "mode changes from enforce to " + mode.name().toLowerCase(Locale.ROOT);
-      return List.of(cause + ", so retries of existing keys would be sent unprotected");
-    }
-    return new IdentityDiff(was).changesTo(new IdentityDiff(is));
+    return cures.stream().distinct().toList();
   }
 }

@@ -145,7 +145,7 @@ class IdentityChangesTest {
   void noPresetDiffersFromItself() throws Exception {
     for (String preset : Presets.names()) {
       String yaml =
-          bankWith("preset: " + preset + (preset.contains("webhook") ? ", verify: false" : ""));
+          bankWith("preset: " + preset + (preset.contains("webhook") ? "\nverify: false" : ""));
       assertThat(changes(yaml, yaml)).isEmpty();
     }
   }
@@ -155,6 +155,8 @@ class IdentityChangesTest {
   }
 
   private static List<String> changes(String before, String after) throws ConfigException {
-    return IdentityChanges.between(load(before), load(after));
+    return IdentityChanges.between(load(before), load(after)).stream()
+        .map(Change::sentence)
+        .toList();
   }
 }

@@ -1,0 +1,47 @@
+package io.oncegate.startup;
+
+import io.netty.channel.EventLoop;
+import io.oncegate.store.Backend;
+import io.oncegate.store.OpenIndex;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreStatus;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A backend that reports that it can claim no key until the start has been checked. An instance
+ * that is about to be refused must not look ready, or a rollout would stop a sound one for it.
+ */
+public record CheckedBackend(Backend backend, SettingsKeeper keeper) implements Backend {
+  @Override
+  public StoreStatus status() {
+    StoreStatus status = backend.status();
+    return keeper.hasPassed()
+        ? status
+        : new StoreStatus(false, false, status.reachable(), status.identity(), status.loss());
+  }
+
+  @Override
+  public Store on(EventLoop loop) {
+    return backend.on(loop);
+  }
+
+  @Override
+  public OpenIndex index() {
+    return backend.index();
+  }
+
+  @Override
+  public CompletableFuture<Boolean> acceptLoss() {
+    return backend.acceptLoss();
+  }
+
+  @Override
+  public String description() {
+    return backend.description();
+  }
+
+  @Override
+  public void close() {
+    backend.close();
+  }
+}

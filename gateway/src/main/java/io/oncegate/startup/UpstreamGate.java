@@ -1,0 +1,127 @@
+package io.oncegate.startup;
+
+import io.oncegate.config.Route;
+import io.oncegate.config.Upstream;
+import io.oncegate.config.diff.RuleSettings;
+import io.oncegate.core.message.Bytes;
+import io.oncegate.core.policy.Policy;
+import io.oncegate.core.record.Binding;
+import io.oncegate.core.record.Identity;
+import io.oncegate.identity.IdentityRules;
+import io.oncegate.spi.ClaimGate;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One upstream's gate. It lets claims through until the time that the store has as that of their
+ * last one, and moves that time on before it is reached. A claim costs it a comparison.
+ */
+final class UpstreamGate implements ClaimGate {
+  /** Notes in the store that keys are claimed up to a time. */
+  interface WriteAhead {
+    /**
+     * @param entry of {@code formerly}, if the claims count for one
+     * @return whether it was noted; it completes within a limit
+     */
+    CompletableFuture<Boolean> start(@Nullable RuleSettings entry, long until);
+  }
+
+  private final long aheadMillis;
+  private final WriteAhead writeAhead;
+  private final Window own = new Window(null);
+  private final Map<RuleSettings, Window> former = new HashMap<>();
+
+  /**
+   * For each route with {@code formerly}, by {@link Identity#settings}. Each has its own policy.
+   */
+  private final IdentityHashMap<Policy, Map<Bytes, Window>> formerByRoute = new IdentityHashMap<>();
+
+  UpstreamGate(Upstream upstream, long aheadMillis, WriteAhead writeAhead) {
+    this.aheadMillis = aheadMillis;
+    this.writeAhead = writeAhead;
+    Stream.concat(upstream.routes().stream(), Stream.of(upstream.fallback())).forEach(this::add);
+  }
+
+  private void add(Route route) {
+    Map<Bytes, Window> windows = new HashMap<>();
+    for (IdentityRules rules : route.identity().formerly()) {
+      if (rules.version() != Binding.Rules.FORMAT_1) {
+        Window window = former.computeIfAbsent(RuleSettings.of(rules), Window::new);
+        windows.putIfAbsent(rules.settingsHash(), window);
+      }
+    }
+    windows.remove(route.identity().settingsHash());
+    if (!windows.isEmpty()) {
+      formerByRoute.put(route.policy(), windows);
+    }
+  }
+
+  @Override
+  public boolean isOpen(Policy route, Identity identity, long now) {
+    return now < window(route, identity).until;
+  }
+
+  @Override
+  public void open(Policy route, Identity identity, long now, Consumer<Boolean> then) {
+    CompletableFuture<Void> unused = window(route, identity).extend(now).thenAccept(then);
+  }
+
+  @Override
+  public void onClaimed(Policy route, Identity identity, long now) {
+    Window window = window(route, identity);
+    if (window.until - now < aheadMillis / 2 && window.extension.isDone()) {
+      CompletableFuture<Boolean> unused = window.extend(now);
+    }
+  }
+
+  /** For a store that may have lost what it was told. What is in use is noted again at once. */
+  void reset(long now) {
+    for (Window window : Stream.concat(Stream.of(own), former.values().stream()).toList()) {
+      boolean wasOpen = now < window.until;
+      window.until = 0;
+      if (wasOpen) {
+        CompletableFuture<Boolean> unused = window.extend(now);
+      }
+    }
+  }
+
+  private Window window(Policy route, Identity identity) {
+    Map<Bytes, Window> windows = formerByRoute.isEmpty() ? null : formerByRoute.get(route);
+    return windows == null ? own : windows.getOrDefault(identity.settings(), own);
+  }
+
+  /** The time for which claims under one set of rules are noted. */
+  private final class Window {
+    private final @Nullable RuleSettings entry;
+    private volatile long until;
+    private volatile CompletableFuture<Boolean> extension =
+        CompletableFuture.completedFuture(false);
+
+    Window(@Nullable RuleSettings entry) {
+      this.entry = entry;
+    }
+
+    /** All who ask meanwhile share one write. */
+    synchronized CompletableFuture<Boolean> extend(long now) {
+      if (extension.isDone()) {
+        long next = now + aheadMillis;
+        extension =
+            writeAhead
+                .start(entry, next)
+                .thenApply(
+                    noted -> {
+                      if (noted) {
+                        until = next;
+                      }
+                      return noted;
+                    });
+      }
+      return extension;
+    }
+  }
+}
