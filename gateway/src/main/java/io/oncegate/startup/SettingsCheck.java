@@ -128,9 +128,11 @@ final class SettingsCheck {
       } else if (isAnotherGateways(name, other)) {
         others.add(name);
         others.addAll(other.formerNames());
-        warnings.add(
-            "A running gateway serves the url of %s under the name %s, and the two do not know each other's keys. If this is a rename, stop now and add formerly: [{name: %s}]."
-                .formatted(upstream.name(), name, name));
+        if (isNew && upstream.formerNames().isEmpty()) {
+          warnings.add(
+              "A running gateway serves the url of %s under the name %s, and the two do not know each other's keys. If this is a rename, stop now and add formerly: [{name: %s}]."
+                  .formatted(upstream.name(), name, name));
+        }
       } else {
         earlier.add(name);
       }

@@ -25,8 +25,9 @@ final class UpstreamGate implements ClaimGate {
   /** Notes in the store that keys are claimed up to a time. */
   interface WriteAhead {
     /**
+     * Completes within a limit, with whether it was noted.
+     *
      * @param entry of {@code formerly}, if the claims count for one
-     * @return whether it was noted; it completes within a limit
      */
     CompletableFuture<Boolean> start(@Nullable RuleSettings entry, long until);
   }

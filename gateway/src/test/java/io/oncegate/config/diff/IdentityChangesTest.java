@@ -83,6 +83,51 @@ class IdentityChangesTest {
     assertThat(changes(bankWith(before), bankWith(after))).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      lease: 10s | scope: header:Tenant
+      key: {from: ["a-{json:/a}", "query:b"], send: none} | key: {from: json:/b}
+      key: {from: json:/a} | key: {from: json:/a, format: plain}
+      fingerprint: {ignore: [query, json:/a]} | lease: 10s
+      routes: [{match: POST /a, scope: header:A}] | routes: [{match: POST /a, key: {from: json:/a}}]
+      <<: {preset: github-webhook, verify: false} | <<: {preset: github-webhook, verify: false, scope: header:A}
+      """)
+  void theEntryThatIsOfferedCoversTheChangeAndDroppingItIsOne(String before, String after)
+      throws Exception {
+    List<String> cure =
+        Change.cureLines(IdentityChanges.between(load(bankWith(before)), load(bankWith(after))));
+    String listed = bankWith(after + "\n" + cure.get(1).strip());
+
+    assertThat(cure).hasSize(2);
+    assertThat(changes(bankWith(before), listed)).isEmpty();
+    assertThat(IdentityChanges.between(load(listed), load(bankWith(after))))
+        .isNotEmpty()
+        .allMatch(change -> change.dropped() && change.isUnsafe());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      url: "https://live.example/hunter2" | url changes from https://bank.example to https://live.example/...
+      url: "https://bank.example", credentials: {headers: [X-Token]} | from the automatic ones to [x-token]
+      url: "https://bank.example", credentials: {match: false} | credentials.match changes
+      url: "https://bank.example", credentials: {equivalent: [[hunter2, b]]} | credentials.equivalent changes
+      """)
+  void aChangeThatSendsNothingAgainIsNamedButPasses(String after, String words) throws Exception {
+    assertThat(IdentityChanges.between(load(BANK), load("upstreams: {bank: {" + after + "}}")))
+        .singleElement()
+        .matches(change -> !change.isUnsafe())
+        .extracting(Change::warning)
+        .asString()
+        .contains(words)
+        .doesNotContain("hunter2");
+  }
+
   @Test
   void anUpstreamMayBeAddedButNotRenamedOrRemoved() throws Exception {
     String two = bankWith("") + "  mail: {url: 'https://mail.example'}";
