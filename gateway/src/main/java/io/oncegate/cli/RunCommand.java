@@ -166,17 +166,16 @@ final class RunCommand implements Callable<Integer> {
                 + ", admin on http://"
                 + NetUtil.toSocketAddressString(gateway.adminAddress()));
     for (Upstream upstream : config.upstreams()) {
-      String own =
-          upstream.listen() == null
-              ? ""
-              : " and "
-                  + scheme
-                  + NetUtil.toSocketAddressString(gateway.proxyAddress(upstream.name()));
+      List<String> addresses = new ArrayList<>();
+      if (upstream.isOnMainListener()) {
+        addresses.add(proxy + "/" + upstream.name());
+      }
+      if (upstream.listen() != null) {
+        addresses.add(
+            scheme + NetUtil.toSocketAddressString(gateway.proxyAddress(upstream.name())));
+      }
       text.append("\n  ")
-          .append(proxy)
-          .append('/')
-          .append(upstream.name())
-          .append(own)
+          .append(String.join(" and ", addresses))
           .append(" -> ")
           .append(config.log().show(upstream.url()));
     }

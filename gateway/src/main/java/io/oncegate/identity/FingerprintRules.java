@@ -73,6 +73,15 @@ public final class FingerprintRules {
     return ignoredParts;
   }
 
+  /** The ignored headers that could otherwise choose the operation, as sources are written. */
+  public List<String> ignoredOperations() {
+    return ignoredHeaders.stream()
+        .filter(name -> name.equals("content-type") || HeaderRole.of(name) == HeaderRole.OPERATION)
+        .map(name -> "header:" + name)
+        .sorted()
+        .toList();
+  }
+
   public List<Source> ignored() {
     return ignored;
   }

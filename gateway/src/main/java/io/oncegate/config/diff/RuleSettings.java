@@ -72,7 +72,7 @@ public record RuleSettings(
 
   private static List<String> ignored(FingerprintRules fingerprint, @Nullable Source send) {
     Set<FingerprintRules.Part> parts = fingerprint.ignoredParts();
-    Set<String> names = new TreeSet<>();
+    Set<String> names = new TreeSet<>(fingerprint.ignoredOperations());
     parts.forEach(part -> names.add(part.name().toLowerCase(Locale.ROOT)));
     for (Source source : fingerprint.ignored()) {
       FingerprintRules.Part part =

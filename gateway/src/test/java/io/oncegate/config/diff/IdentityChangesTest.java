@@ -34,6 +34,7 @@ class IdentityChangesTest {
       key: {from: json:/a} | key: {from: json:/a, format: plain} | key.format changes from uuid to plain
       lease: 10s | fingerprint: {ignore: json:/at} | fingerprint.ignore changes from [] to [json:/at]
       fingerprint: {ignore: [query]} | lease: 10s | key_reused
+      <<: {retention: 1h, key: {from: fingerprint}} | <<: {retention: 1h, key: {from: fingerprint}, fingerprint: {ignore: header:X-Amz-Target}} | new record ids
       lease: 10s | mode: off | mode changes from enforce to off
       lease: 10s | mode: observe | mode changes from enforce to observe
       lease: 10s | methods: POST | for any unlisted PATCH: the method is not in methods
