@@ -39,8 +39,6 @@ final class DataDirectory implements AutoCloseable {
     Path path = wanted.toAbsolutePath();
     try {
       create(path);
-      // SQLite gives its other files the permissions of this one.
-      createPrivately(path.resolve(DATABASE_FILE));
       return new DataDirectory(path, path.toRealPath(), takeLock(path));
     } catch (IOException e) {
       throw new StoreException(

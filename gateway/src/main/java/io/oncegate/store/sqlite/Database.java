@@ -1,6 +1,8 @@
 package io.oncegate.store.sqlite;
 
 import io.oncegate.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -86,6 +88,12 @@ record Database(Path file) {
 
   static Path logOf(Path file) {
     return file.resolveSibling(file.getFileName() + "-wal");
+  }
+
+  static void deleteSideFiles(Path file) throws IOException {
+    for (String suffix : List.of("-wal", "-shm", "-journal")) {
+      Files.deleteIfExists(file.resolveSibling(file.getFileName() + suffix));
+    }
   }
 
   /** Never creates the file: one that has vanished must not come back empty. */

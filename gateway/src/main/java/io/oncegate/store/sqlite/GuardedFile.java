@@ -8,9 +8,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,11 +21,6 @@ import org.sqlite.SQLiteErrorCode;
  */
 final class GuardedFile implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GuardedFile.class);
-
-  /** A rescue waits until the file has been left alone for this long, so that a copy can end. */
-  private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
-
-  private static final long RESCUE_RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private static final String RESTORED =
       "The embedded store was restored from a backup, or replaced by another, while it was in use.";
@@ -49,11 +42,8 @@ final class GuardedFile implements AutoCloseable {
   private @Nullable RecordTable table;
   private volatile @Nullable FileWatch watch;
 
-  /** What befell the files, until a rescue has replaced them. */
-  private volatile FileWatch.@Nullable Change change;
-
-  private @Nullable FileStamp lastSeen;
-  private long rescueAtNanos;
+  /** Set from the loss of the files until they have been replaced. */
+  private volatile @Nullable Rescue rescue;
 
   private GuardedFile(DataDirectory directory, StoreFacts facts, boolean allowLoss) {
     this.directory = directory;
@@ -66,6 +56,9 @@ final class GuardedFile implements AutoCloseable {
       throws StoreException {
     Path path = directory.path();
     try {
+      new RescueInstaller(directory).resume();
+      // SQLite gives its other files the permissions of this one.
+      DataDirectory.createPrivately(directory.databaseFile());
       StoreFacts facts =
           new Database(directory.databaseFile())
               .prepare(new StartCheck(path, settings, LossNote.read(path), now));
@@ -92,7 +85,7 @@ final class GuardedFile implements AutoCloseable {
   synchronized <T> T query(String sql, Query<T> query) throws SQLException, IOException {
     FileWatch files = watch;
     // A connection to one store's file and another's log would damage both.
-    if (change != null || (files != null && !files.inPlace())) {
+    if (rescue != null || (files != null && !files.inPlace())) {
       throw new IOException("The embedded store's files are being replaced.");
     }
     try (Connection connection = database.connect();
@@ -106,12 +99,12 @@ final class GuardedFile implements AutoCloseable {
     if (mayWrite) {
       lookAtFiles();
     }
-    if (change != null) {
-      rescueWhenQuiet();
+    if (rescue != null) {
+      rescueIfDue(rescue);
     } else if (mayWrite) {
       directory.keepLocked();
     }
-    if (change == FileWatch.Change.OVERWRITTEN || (change != null && table == null)) {
+    if (rescue != null && (table == null || !rescue.allowsOldConnection())) {
       throw new IOException("Its files were lost, and have not been replaced yet.");
     }
     if (table != null && !mayWrite) {
@@ -120,7 +113,7 @@ final class GuardedFile implements AutoCloseable {
     String finding = beginAndCompare();
     if (finding != null) {
       notice(finding);
-      if (change == null) {
+      if (rescue == null) {
         disconnect();
         facts = database.prepare(found -> facts);
         connect();
@@ -143,11 +136,11 @@ final class GuardedFile implements AutoCloseable {
 
   boolean acceptLoss(long now) throws SQLException, IOException, StoreException {
     lookAtFiles();
-    if (change != null) {
-      rescue();
+    if (rescue != null) {
+      carryOut(rescue);
     }
     RecordTable open = begin(true);
-    if (change != null) {
+    if (rescue != null) {
       throw new IOException("Its files are still being changed.");
     }
     if (facts.loss() == null) {
@@ -157,7 +150,7 @@ final class GuardedFile implements AutoCloseable {
     LossNote.remove(directory.path());
     facts.withLoss(null).write(open.connection());
     commit(open, now, true);
-    if (change != null) {
+    if (rescue != null) {
       throw new IOException("Its files are still being changed.");
     }
     facts = facts.withLoss(null);
@@ -177,7 +170,7 @@ final class GuardedFile implements AutoCloseable {
     } catch (SQLException | IOException e) {
       LOG.debug("Checking {} after an error failed.", path(), e);
     }
-    if (change == null) {
+    if (rescue == null) {
       disconnect();
     }
   }
@@ -186,8 +179,8 @@ final class GuardedFile implements AutoCloseable {
   public void close() {
     try {
       lookAtFiles();
-      if (change != null) {
-        rescue();
+      if (rescue != null) {
+        carryOut(rescue);
       }
     } catch (SQLException | IOException | StoreException e) {
       LOG.error("The records of {} could not be rescued: {}", path(), e.getMessage());
@@ -221,7 +214,7 @@ final class GuardedFile implements AutoCloseable {
   }
 
   private void lookAtFiles() throws IOException, SQLException {
-    if (change != null) {
+    if (rescue != null) {
       return;
     }
     FileWatch files = watch;
@@ -230,8 +223,7 @@ final class GuardedFile implements AutoCloseable {
             ? files.look(table, facts.mark())
             : Files.notExists(path()) ? FileWatch.Change.GONE : null;
     if (found != null) {
-      change = found;
-      rescueAtNanos = System.nanoTime() + QUIET_NANOS;
+      rescue = new Rescue(directory, found);
       notice(found.finding);
     }
   }
@@ -263,68 +255,25 @@ final class GuardedFile implements AutoCloseable {
             : "New keys are refused, since they may be retries. Check with your providers, then run");
   }
 
-  private void rescueWhenQuiet() {
-    long now = System.nanoTime();
+  private void rescueIfDue(Rescue pending) {
     try {
-      FileStamp seen = FileStamp.of(path());
-      // The gateway's own checkpoints go on changing a file that has lost only its log.
-      if (!Objects.equals(seen, lastSeen) && change != FileWatch.Change.LOG_GONE) {
-        lastSeen = seen;
-        rescueAtNanos = now + QUIET_NANOS;
-      } else if (now - rescueAtNanos >= 0) {
-        rescue();
+      if (pending.isDue()) {
+        carryOut(pending);
       }
     } catch (SQLException | IOException | StoreException e) {
-      rescueAtNanos = now + RESCUE_RETRY_NANOS;
-      LOG.error("The records of {} could not be rescued yet: {}", path(), e.getMessage());
+      pending.postpone();
+      LOG.error("The records of {} could not be rescued yet: {}", path(), e.toString());
     }
   }
 
-  private synchronized void rescue() throws SQLException, IOException, StoreException {
+  private synchronized void carryOut(Rescue pending)
+      throws SQLException, IOException, StoreException {
     leaveNote();
-    Rescue rescue = new Rescue(directory, facts);
-    boolean whole;
-    Path aside;
-    try {
-      whole = table != null && copyOut(table, rescue);
-      aside = rescue.setAside(watch);
-    } catch (SQLException | IOException e) {
-      // It may be what filled the disk, and the open connection still has its records.
-      rescue.discard();
-      throw e;
-    }
+    pending.copyOut(table, watch, facts);
     disconnect();
-    if (aside != null) {
-      rescue.copyFrom(aside);
-    }
-    rescue.install();
-    change = null;
+    pending.install();
+    rescue = null;
     connect();
-    LOG.warn(
-        whole
-            ? "Every record was rescued into a new {}."
-            : "The records that could still be read are in a new {}. Some may be missing.",
-        path());
-  }
-
-  /** Returns whether the copy has every record. */
-  private boolean copyOut(RecordTable old, Rescue rescue) throws SQLException {
-    old.rollBack();
-    boolean whole = rescue.copyFrom(old.connection()) && change != FileWatch.Change.OVERWRITTEN;
-    if (whole) {
-      markAbandoned(old);
-    }
-    return whole;
-  }
-
-  /** A file that was only moved may be put back one day, and will then lack the later keys. */
-  private void markAbandoned(RecordTable old) throws SQLException {
-    old.rollBack();
-    facts.write(old.connection());
-    old.connection().commit();
-    try (Statement sql = old.connection().createStatement()) {
-      sql.execute("PRAGMA wal_checkpoint");
-    }
   }
 
   private RecordTable connect() throws SQLException, IOException {

@@ -2,123 +2,103 @@ package io.oncegate.store.sqlite;
 
 import io.oncegate.store.StoreException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A new database that takes the place of a lost one, with every record that can still be read. */
+/** The replacement of a lost database by a new one, over as many tries as that takes. */
 final class Rescue {
   private static final Logger LOG = LoggerFactory.getLogger(Rescue.class);
 
-  private static final int COLUMNS = 6;
+  /** A rescue waits until the file has been left alone for this long, so that a copy can end. */
+  private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-  /** Bounds the log, which would otherwise grow as large as the database. */
-  private static final int ROWS_PER_TRANSACTION = 50_000;
+  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final DataDirectory directory;
+  private final FileWatch.Change change;
   private final Path target;
-  private final Database draft;
+  private final RescueInstaller installer;
 
-  Rescue(DataDirectory directory, StoreFacts facts) throws IOException, StoreException {
-    this.directory = directory;
+  private @Nullable FileStamp lastSeen;
+  private long dueAtNanos = System.nanoTime() + QUIET_NANOS;
+  private boolean copied;
+  private boolean whole;
+
+  Rescue(DataDirectory directory, FileWatch.Change change) {
+    this.change = change;
     this.target = directory.databaseFile();
-    this.draft = new Database(target.resolveSibling("rescue.db"));
-    discard();
-    DataDirectory.createPrivately(draft.file());
-    draft.prepare(found -> facts);
+    this.installer = new RescueInstaller(directory);
   }
 
-  /**
-   * Adds the records that the draft lacks, and says whether the source could be read to its end.
-   * Rows are copied one by one, so that a damaged source gives up those before the damage.
-   */
-  boolean copyFrom(Connection source) throws SQLException {
-    try (Connection copy = draft.connect();
-        PreparedStatement insert =
-            copy.prepareStatement("INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?, ?, ?)")) {
-      copy.setAutoCommit(false);
-      boolean whole = true;
-      try (Statement sql = source.createStatement();
-          ResultSet row = sql.executeQuery("SELECT * FROM records")) {
-        for (long copied = 1; row.next(); copied++) {
-          for (int column = 1; column <= COLUMNS; column++) {
-            insert.setObject(column, row.getObject(column));
-          }
-          insert.executeUpdate();
-          if (copied % ROWS_PER_TRANSACTION == 0) {
-            copy.commit();
-          }
-        }
-      } catch (SQLException e) {
-        if (!Database.isAboutContents(e)) {
-          throw e;
-        }
-        whole = false;
-      }
-      copy.commit();
-      return whole;
+  /** Not once the copy is finished, since that would lack whatever was confirmed later. */
+  boolean allowsOldConnection() {
+    return change != FileWatch.Change.OVERWRITTEN && !copied;
+  }
+
+  boolean isDue() throws IOException {
+    long now = System.nanoTime();
+    FileStamp seen = FileStamp.of(target);
+    // The gateway's own checkpoints go on changing a file that has lost only its log.
+    if (!Objects.equals(seen, lastSeen) && (copied || change != FileWatch.Change.LOG_GONE)) {
+      lastSeen = seen;
+      dueAtNanos = now + QUIET_NANOS;
     }
+    return now - dueAtNanos >= 0;
   }
 
-  /**
-   * Clears the database's place, and returns where the file that stood there is now. A connection
-   * whose file has been moved writes nothing to it when it closes.
-   *
-   * @param lost the files of the lost database, whose log would damage any other
-   */
-  @Nullable Path setAside(@Nullable FileWatch lost) throws IOException {
-    Path aside = null;
-    if (Files.exists(target)) {
-      Path folder = target.resolveSibling("replaced-" + System.currentTimeMillis());
-      DataDirectory.create(folder);
-      aside = Files.move(target, folder.resolve(target.getFileName()));
-      Path log = Database.logOf(target);
-      if (Files.exists(log) && (lost == null || !lost.isLog(log))) {
-        Files.move(log, Database.logOf(aside));
+  void postpone() {
+    dueAtNanos = System.nanoTime() + RETRY_NANOS;
+  }
+
+  /** Only once this has returned may the old connection be closed. */
+  void copyOut(@Nullable RecordTable old, @Nullable FileWatch lost, StoreFacts facts)
+      throws SQLException, IOException, StoreException {
+    if (!copied || !installer.hasCopy()) {
+      RescueCopy draft = new RescueCopy(target.resolveSibling("rescue-draft.db"));
+      try {
+        draft.create(facts);
+        whole = old != null && copy(old, draft, facts);
+        installer.take(draft);
+        copied = true;
+      } finally {
+        // It may be what filled the disk, and the open connection still has its records.
+        draft.delete();
       }
     }
-    for (Path file : filesOf(target)) {
-      Files.deleteIfExists(file);
+    installer.setAside(lost);
+  }
+
+  void install() throws SQLException, IOException {
+    installer.install();
+    LOG.warn(
+        whole
+            ? "Every record was rescued into a new {}."
+            : "The records that could still be read are in a new {}. Some may be missing.",
+        target);
+  }
+
+  /** Returns whether the draft has every record. */
+  private boolean copy(RecordTable old, RescueCopy draft, StoreFacts facts) throws SQLException {
+    old.rollBack();
+    if (!draft.copyFrom(old.connection()) || change == FileWatch.Change.OVERWRITTEN) {
+      return false;
     }
-    return aside;
+    markAbandoned(old, facts);
+    return true;
   }
 
-  /** Adds the records of a file that somebody put in the database's place. */
-  void copyFrom(Path aside) {
-    LOG.warn("What stood in the database's place is now {}. Delete it when you are done.", aside);
-    try (Connection source = new Database(aside).connect()) {
-      if (!copyFrom(source)) {
-        LOG.warn("Not all records of {} could be read.", aside);
-      }
-    } catch (SQLException e) {
-      LOG.warn("The records of {} could not be copied: {}", aside, e.getMessage());
+  /** A file that was only moved may be put back one day, and will then lack the later keys. */
+  private static void markAbandoned(RecordTable old, StoreFacts facts) throws SQLException {
+    old.rollBack();
+    facts.write(old.connection());
+    old.connection().commit();
+    try (Statement sql = old.connection().createStatement()) {
+      sql.execute("PRAGMA wal_checkpoint");
     }
-  }
-
-  void discard() throws IOException {
-    for (Path file : filesOf(draft.file())) {
-      Files.deleteIfExists(file);
-    }
-  }
-
-  void install() throws IOException {
-    Files.move(draft.file(), target, StandardCopyOption.ATOMIC_MOVE);
-    DataDirectory.flush(directory.path());
-  }
-
-  private static List<Path> filesOf(Path database) {
-    return List.of(
-        database,
-        Database.logOf(database),
-        database.resolveSibling(database.getFileName() + "-shm"));
   }
 }
