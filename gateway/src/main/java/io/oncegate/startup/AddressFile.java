@@ -26,7 +26,7 @@ final class AddressFile {
    * @param expiresAt when the last closed record expires, by this machine's clock
    * @param open whether it may have an open record, which never does
    */
-  record Served(
+  record StoreEntry(
       String upstream, String urlHash, String storeId, String store, long expiresAt, boolean open) {
     boolean hasRecords(long now) {
       return open || now < expiresAt;
@@ -70,19 +70,19 @@ final class AddressFile {
               folder,
               name,
               text == null ? SettingsJson.object() : JsonMapper.shared().readTree(text).asObject());
-      List<Served> unused = file.entries();
+      List<StoreEntry> unused = file.entries();
       return file;
     } catch (JacksonException e) {
       throw new IOException("it is damaged", e);
     }
   }
 
-  List<Served> entries() {
+  List<StoreEntry> entries() {
     return json.path("upstreams").valueStream().map(AddressFile::entry).toList();
   }
 
-  private static Served entry(JsonNode item) {
-    return new Served(
+  private static StoreEntry entry(JsonNode item) {
+    return new StoreEntry(
         SettingsJson.text(item, "name"),
         SettingsJson.text(item, "url_hash"),
         SettingsJson.text(item, "store_id"),
@@ -91,13 +91,13 @@ final class AddressFile {
         item.required("open").asBoolean());
   }
 
-  void remove(Predicate<Served> which) {
+  void remove(Predicate<StoreEntry> which) {
     if (json.has("upstreams")) {
       json.withArrayProperty("upstreams").removeIf(item -> which.test(entry(item)));
     }
   }
 
-  void add(Served entry) {
+  void add(StoreEntry entry) {
     json.withArrayProperty("upstreams")
         .addObject()
         .put("name", entry.upstream())

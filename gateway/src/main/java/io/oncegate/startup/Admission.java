@@ -20,16 +20,16 @@ record Admission(Backend backend, NoteStore notes, KnownStores known) {
    * @param objections those that were not accepted; if there is any, nothing was written
    * @param waived see {@link SettingsCheck#waived}
    */
-  record Ruling(
+  record CheckResult(
       List<Objection> objections, List<String> warnings, Map<String, Set<String>> waived) {}
 
   /** Also asks the state folder, which a reload need not, since it cannot change the store. */
-  Ruling ofStart(Config config, Set<String> tokens) throws StoreException {
+  CheckResult ofStart(Config config, Set<String> tokens) throws StoreException {
     StoreStatus status = backend.status();
     Objection elsewhere = known.check(config, identity(status), notes).orElse(null);
     // A lost store takes no new key before an operator has accepted it, through a running gateway.
     boolean exempt = status.loss() != null || config.store().common().allowLoss();
-    Ruling ruling =
+    CheckResult ruling =
         decide(
             config,
             Replaced.NOTHING,
@@ -40,14 +40,14 @@ record Admission(Backend backend, NoteStore notes, KnownStores known) {
     if (elsewhere != null && exempt) {
       warnings.add(String.join(" ", elsewhere.lines()));
     }
-    return new Ruling(ruling.objections(), warnings, ruling.waived());
+    return new CheckResult(ruling.objections(), warnings, ruling.waived());
   }
 
-  Ruling ofReload(Config config, Replaced replaced, boolean commits) {
+  CheckResult ofReload(Config config, Replaced replaced, boolean commits) {
     return decide(config, replaced, List.of(), objection -> replaced.forced(), commits);
   }
 
-  private Ruling decide(
+  private CheckResult decide(
       Config config,
       Replaced replaced,
       List<Objection> ofStore,
@@ -63,7 +63,7 @@ record Admission(Backend backend, NoteStore notes, KnownStores known) {
           all.addAll(check.objections());
           List<Objection> standing = all.stream().filter(isAccepted.negate()).toList();
           if (!standing.isEmpty() || !commits) {
-            return new Ruling(standing, List.of(), Map.of());
+            return new CheckResult(standing, List.of(), Map.of());
           }
           check.objections().forEach(objection -> objection.accept().run());
           // Before the settings are noted, so that whoever reads them finds the fleet's note too.
@@ -76,7 +76,7 @@ record Admission(Backend backend, NoteStore notes, KnownStores known) {
           ofStore.forEach(objection -> objection.accept().run());
           List<String> warnings = new ArrayList<>(check.warnings());
           all.forEach(objection -> warnings.add("Accepted: " + objection.lines().get(0)));
-          return new Ruling(List.of(), warnings, check.waived());
+          return new CheckResult(List.of(), warnings, check.waived());
         });
   }
 

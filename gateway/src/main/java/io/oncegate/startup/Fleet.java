@@ -34,6 +34,16 @@ record Fleet(String id, List<UpstreamSettings> upstreams, boolean isShared) {
     return upstreams.stream().anyMatch(upstream -> upstream.name().equals(name));
   }
 
+  /**
+   * Whether a name has left the file, or now serves another provider than the one which this
+   * upstream has.
+   */
+  boolean hasLeft(String name, UpstreamSettings heir) {
+    return hasLost(name)
+        || upstreams.stream()
+            .anyMatch(upstream -> upstream.name().equals(name) && !upstream.knowsUrlOf(heir));
+  }
+
   /** Whether no upstream has this name, or lists it in {@code formerly}. */
   boolean hasLost(String name) {
     return !serves(name)

@@ -3,7 +3,7 @@ package io.oncegate.startup;
 import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
 import io.oncegate.config.diff.UpstreamSettings;
-import io.oncegate.startup.AddressFile.Served;
+import io.oncegate.startup.AddressFile.StoreEntry;
 import io.oncegate.state.StateFolder;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreIdentity;
@@ -66,7 +66,7 @@ final class KnownStores {
   synchronized Optional<Objection> check(Config config, StoreIdentity identity, NoteStore notes)
       throws StoreException {
     Map<String, AddressFile> files = new LinkedHashMap<>();
-    List<Served> elsewhere = new ArrayList<>();
+    List<StoreEntry> elsewhere = new ArrayList<>();
     long now = System.currentTimeMillis();
     for (Upstream upstream : config.upstreams()) {
       UpstreamSettings settings = UpstreamSettings.of(upstream);
@@ -124,16 +124,17 @@ final class KnownStores {
     }
   }
 
-  private List<String> describe(List<Served> elsewhere, StoreIdentity identity) {
-    Map<String, List<Served>> byStore =
+  private List<String> describe(List<StoreEntry> elsewhere, StoreIdentity identity) {
+    Map<String, List<StoreEntry>> byStore =
         elsewhere.stream()
             .collect(
-                Collectors.groupingBy(Served::storeId, LinkedHashMap::new, Collectors.toList()));
+                Collectors.groupingBy(
+                    StoreEntry::storeId, LinkedHashMap::new, Collectors.toList()));
     List<String> lines = new ArrayList<>();
-    for (List<Served> entries : byStore.values()) {
-      Served first = entries.get(0);
+    for (List<StoreEntry> entries : byStore.values()) {
+      StoreEntry first = entries.get(0);
       String names =
-          entries.stream().map(Served::upstream).distinct().collect(Collectors.joining(", "));
+          entries.stream().map(StoreEntry::upstream).distinct().collect(Collectors.joining(", "));
       if (first.store().equals(store)) {
         lines.add(
             "The keys of %s were recorded in %s, which has since been emptied or replaced: its id was %s, and is now %s."
@@ -143,7 +144,10 @@ final class KnownStores {
         lines.add(
             "The keys of %s were recorded in %s (id %s), but this start uses %s (id %s). Records do not move."
                 .formatted(names, first.store(), first.storeId(), store, identity.id()));
-        lines.add("To keep finding those records, go on using " + first.store() + ".");
+        lines.add(
+            "To keep finding those records, go on using "
+                + first.store()
+                + ": set store.path or store.redis, or pass --data or --redis.");
       }
     }
     return lines;
@@ -154,8 +158,11 @@ final class KnownStores {
    * machine knows which it has used, and the store which others used in an earlier rollout.
    */
   private static String unspentToken(
-      List<Served> elsewhere, StoreIdentity identity, List<AddressFile> files, NoteStore notes) {
-    List<String> oldIds = elsewhere.stream().map(Served::storeId).distinct().sorted().toList();
+      List<StoreEntry> elsewhere,
+      StoreIdentity identity,
+      List<AddressFile> files,
+      NoteStore notes) {
+    List<String> oldIds = elsewhere.stream().map(StoreEntry::storeId).distinct().sorted().toList();
     Predicate<String> isSpent =
         token -> {
           JsonNote note = tokenNote(token, notes);
@@ -197,9 +204,9 @@ final class KnownStores {
     inUse = true;
     long now = System.currentTimeMillis();
     List<String> own = addresses.stream().map(each -> AddressFile.namesFor(each).get(0)).toList();
-    Predicate<Served> isOwn =
+    Predicate<StoreEntry> isOwn =
         old -> old.storeId().equals(identity.id()) && old.upstream().equals(upstream.name());
-    Predicate<Served> isForgotten =
+    Predicate<StoreEntry> isForgotten =
         old -> forgetsOthers && !old.storeId().equals(identity.id()) && old.concerns(upstream);
     for (String name : fileNames(addresses)) {
       edit(
@@ -209,10 +216,10 @@ final class KnownStores {
             long expiresAt =
                 file.entries().stream()
                     .filter(isOwn)
-                    .mapToLong(Served::expiresAt)
+                    .mapToLong(StoreEntry::expiresAt)
                     .reduce(now + remainingMillis, Math::max);
-            Served entry =
-                new Served(
+            StoreEntry entry =
+                new StoreEntry(
                     upstream.name(), upstream.urlHash(), identity.id(), store, expiresAt, open);
             file.remove(isForgotten.or(old -> !old.hasRecords(now)));
             if (own.contains(name)) {

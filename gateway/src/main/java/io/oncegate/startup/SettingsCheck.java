@@ -1,7 +1,7 @@
 package io.oncegate.startup;
 
 import io.oncegate.config.diff.Change;
-import io.oncegate.config.diff.Change.Effect;
+import io.oncegate.config.diff.Change.Consequence;
 import io.oncegate.config.diff.IdentityChanges;
 import io.oncegate.config.diff.RouteSettings;
 import io.oncegate.config.diff.RuleSettings;
@@ -29,7 +29,11 @@ final class SettingsCheck {
   private final Fleet fleet;
   private final Replaced replaced;
   private final Map<String, UpstreamHistory> histories = new HashMap<>();
-  private final Map<String, JsonNote> namesByUrl = new HashMap<>();
+  private final Predecessors predecessors;
+
+  /** By name, the claims of versions whose change was accepted. */
+  private final Map<String, List<ClaimTimes>> carried = new HashMap<>();
+
   private final List<Objection> objections = new ArrayList<>();
   private final Set<String> warnings = new LinkedHashSet<>();
 
@@ -60,6 +64,8 @@ final class SettingsCheck {
     this.presence = presence;
     this.fleet = fleet;
     this.replaced = replaced;
+    this.predecessors =
+        new Predecessors(store, presence, fleet, replaced.names(), this::history, warnings::add);
     fleet.upstreams().forEach(this::check);
   }
 
@@ -76,9 +82,15 @@ final class SettingsCheck {
     Map<SettingsVersion, List<Change>> conflicts = new LinkedHashMap<>();
     Set<String> notices = new LinkedHashSet<>();
     String id = SettingsJson.idOf(upstream);
-    for (UpstreamHistory history : predecessors(upstream, own)) {
+    for (UpstreamHistory history : predecessors.of(upstream, own)) {
       for (SettingsVersion version : history.versions()) {
-        if (!version.isWaived() && !version.id().equals(id)) {
+        // A name that now serves another url has passed on only the records of this one.
+        String name = version.settings().name();
+        boolean passedOn =
+            name.equals(upstream.name())
+                || !fleet.serves(name)
+                || version.settings().urlHash().equals(upstream.urlHash());
+        if (passedOn && !version.isWaived() && !version.id().equals(id)) {
           List<Change> unsafe = compare(version, upstream, history, notices);
           if (!unsafe.isEmpty()) {
             conflicts.put(version, unsafe);
@@ -101,53 +113,6 @@ final class SettingsCheck {
     return history.version(id).filter(each -> presence.isAnyRunning(each.fleets())).isPresent();
   }
 
-  /** The histories of the names whose retries the upstream will get, its own first. */
-  private List<UpstreamHistory> predecessors(UpstreamSettings upstream, UpstreamHistory own) {
-    Set<String> names = new LinkedHashSet<>(List.of(upstream.name()));
-    if (upstream.keepsRecords()) {
-      upstream.formerNames().stream().filter(name -> !fleet.serves(name)).forEach(names::add);
-      own.formerNames().stream().filter(fleet::hasLost).forEach(names::add);
-      names.addAll(earlierNamesOfUrl(upstream, own));
-    }
-    return names.stream().map(this::history).toList();
-  }
-
-  private List<String> earlierNamesOfUrl(UpstreamSettings upstream, UpstreamHistory own) {
-    boolean isNew = own.versions().isEmpty();
-    List<String> earlier = new ArrayList<>();
-    List<String> others = new ArrayList<>();
-    for (String name : SettingsJson.texts(namesAt(upstream).json(), "names")) {
-      if (!fleet.hasLost(name) || own.formerNames().contains(name)) {
-        continue;
-      }
-      UpstreamHistory other = history(name);
-      if (other.formerNames().contains(upstream.name())) {
-        earlier.add(name);
-      } else if (!isNew && (own.ranBeside(name) || other.ranBeside(upstream.name()))) {
-        others.add(name);
-      } else if (isAnotherGateways(name, other)) {
-        others.add(name);
-        others.addAll(other.formerNames());
-        if (isNew && upstream.formerNames().isEmpty()) {
-          warnings.add(
-              "A running gateway serves the url of %s under the name %s, and the two do not know each other's keys. If this is a rename, stop now and add formerly: [{name: %s}]."
-                  .formatted(upstream.name(), name, name));
-        }
-      } else {
-        earlier.add(name);
-      }
-    }
-    others.forEach(own::addBeside);
-    earlier.removeAll(others);
-    return earlier;
-  }
-
-  private boolean isAnotherGateways(String name, UpstreamHistory history) {
-    return !replaced.names().contains(name)
-        && history.versions().stream()
-            .anyMatch(version -> !version.isWaived() && presence.isAnyRunning(version.fleets()));
-  }
-
   /** Returns the changes that stand in the way, and adds the others to {@code notices}. */
   private List<Change> compare(
       SettingsVersion version,
@@ -164,8 +129,8 @@ final class SettingsCheck {
                   .filter(times -> times.hasRecords(route.retentionMillis(), now))
                   .isPresent();
       for (Change change : changes(version, upstream, hasRecords)) {
-        if (change.effect().compareTo(Effect.OTHER_PROVIDER_KEY) >= 0
-            || (change.effect() == Effect.POINTED_AWAY && outlivesPointers(version, now))
+        if (change.effect().compareTo(Consequence.OTHER_PROVIDER_KEY) >= 0
+            || (change.effect() == Consequence.POINTED_AWAY && outlivesPointers(version, now))
             || replaced.covered(change)) {
           unsafe.add(change);
         } else {
@@ -177,7 +142,7 @@ final class SettingsCheck {
     if (unsafe.isEmpty() && fleet.isShared()) {
       List<Change> possible =
           changes(version, upstream, (route, rules) -> rules.equals(route.own())).stream()
-              .filter(change -> change.effect() == Effect.SENT_AGAIN)
+              .filter(change -> change.effect() == Consequence.SENT_AGAIN)
               .toList();
       if (!possible.isEmpty() && presence.isAnyRunning(version.fleets())) {
         return possible;
@@ -225,12 +190,28 @@ final class SettingsCheck {
     List<String> cures = Change.cureLines(changes);
     lines.addAll(
         cures.isEmpty() ? List.of("To keep finding those records, undo the change.") : cures);
+    if (!cures.isEmpty()) {
+      lines.add("To undo the change does that too.");
+    }
     List<Object> facts = new ArrayList<>(List.of(identity.id(), SettingsJson.idOf(upstream)));
     conflicts.keySet().forEach(version -> facts.add(version.id() + version.since()));
     return new Objection(
         lines,
         Objection.token(facts),
-        () -> conflicts.keySet().forEach(version -> version.waive(now)));
+        () -> conflicts.keySet().forEach(version -> accept(version, upstream, now)));
+  }
+
+  /**
+   * The routes that the change has left alone still find their records, so the new settings answer
+   * for those.
+   */
+  private void accept(SettingsVersion version, UpstreamSettings upstream, long now) {
+    version.waive(now);
+    if (version.settings().name().equals(upstream.name())) {
+      carried
+          .computeIfAbsent(upstream.name(), unused -> new ArrayList<>())
+          .addAll(version.claims());
+    }
   }
 
   /**
@@ -240,7 +221,7 @@ final class SettingsCheck {
   private void checkReadable(UpstreamSettings upstream, UpstreamHistory own) {
     List<JsonNote> needed = new ArrayList<>(List.of(own.note()));
     if (own.versions().isEmpty()) {
-      needed.add(namesAt(upstream));
+      needed.add(predecessors.namesAt(upstream));
       upstream.formerNames().forEach(name -> needed.add(history(name).note()));
     }
     List<JsonNote> unreadable = needed.stream().filter(note -> note.fault() != null).toList();
@@ -263,20 +244,21 @@ final class SettingsCheck {
     Set<JsonNote> notes = new LinkedHashSet<>();
     for (UpstreamSettings upstream : enforced) {
       register(upstream);
-      JsonNote names = namesAt(upstream);
-      SettingsJson.putTexts(
-          names.json(),
-          "names",
-          Stream.concat(
-                  SettingsJson.texts(names.json(), "names").stream().filter(this::mayBeInUse),
-                  Stream.of(upstream.name()))
-              .distinct()
-              .toList());
-      // After a rotation, the next start may have only the new encryption key.
-      Stream.of(history(upstream.name()).note(), names)
-          .filter(note -> note.fault() == null)
-          .forEach(JsonNote::rewrite);
-      notes.add(names);
+      for (JsonNote names : predecessors.notesOf(upstream)) {
+        SettingsJson.putTexts(
+            names.json(),
+            "names",
+            Stream.concat(
+                    SettingsJson.texts(names.json(), "names").stream().filter(this::mayBeInUse),
+                    Stream.of(upstream.name()))
+                .distinct()
+                .toList());
+        // After a rotation, the next start may have only the new encryption key.
+        Stream.of(history(upstream.name()).note(), names)
+            .filter(note -> note.fault() == null)
+            .forEach(JsonNote::rewrite);
+        notes.add(names);
+      }
     }
     histories.values().forEach(history -> notes.add(history.note()));
     return enforced.isEmpty() || store.write(notes, NoteStore.LASTING_MILLIS);
@@ -299,6 +281,9 @@ final class SettingsCheck {
       own.version(id).orElseThrow().endWaiver(now);
     }
     SettingsVersion version = own.register(upstream, fleet.id());
+    for (ClaimTimes times : carried.getOrDefault(upstream.name(), List.of())) {
+      version.noteClaimsUnderAll(times.claimsUntil(), times.writesUntil(), now);
+    }
     if (isFirst && identity.inherited()) {
       // Format 1's release noted no settings. Its records were made under these, or are lost
       // already.
@@ -333,10 +318,5 @@ final class SettingsCheck {
           history.lookForOpenRecords(open, 0, 0);
           return history;
         });
-  }
-
-  private JsonNote namesAt(UpstreamSettings upstream) {
-    return namesByUrl.computeIfAbsent(
-        upstream.urlHash(), hash -> UpstreamHistory.namesAt(store, hash));
   }
 }

@@ -10,7 +10,7 @@ import io.oncegate.config.diff.Change;
 import io.oncegate.config.diff.UpstreamSettings;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.spi.ClaimGate;
-import io.oncegate.startup.Admission.Ruling;
+import io.oncegate.startup.Admission.CheckResult;
 import io.oncegate.startup.SettingsCheck.Replaced;
 import io.oncegate.state.StateFolder;
 import io.oncegate.store.Backend;
@@ -123,7 +123,7 @@ public final class SettingsKeeper implements AutoCloseable {
 
   private synchronized void check() throws StoreException {
     if (!passed && !refusal.isDone()) {
-      Ruling ruling = admission.ofStart(current.config, tokens);
+      CheckResult ruling = admission.ofStart(current.config, tokens);
       if (!ruling.objections().isEmpty()) {
         throw StoreException.refusal(Objection.refusalOfStart(ruling.objections()));
       }
@@ -202,7 +202,7 @@ public final class SettingsKeeper implements AutoCloseable {
 
   private void checkReload(Gates gates, Replaced replaced, boolean commits) throws ConfigException {
     try {
-      Ruling ruling = admission.ofReload(gates.config, replaced, commits);
+      CheckResult ruling = admission.ofReload(gates.config, replaced, commits);
       if (!ruling.objections().isEmpty()) {
         throw refusalOfReload(
             ruling.objections().stream().flatMap(each -> each.lines().stream()).toList());

@@ -97,6 +97,47 @@ class ChangedSettingsTest extends Restarts {
   }
 
   @Test
+  void aTokenForOneRouteDoesNotCoverTheNextChangeOfAnother() throws Exception {
+    String routes = "routes: [{match: POST /pay/*, %s}, {match: POST /mail, %s}]";
+    machine.start(bank(routes.formatted("", ""))).pay("bank", "k");
+    String mailScoped = bank(routes.formatted("", SCOPED));
+    machine.start(mailScoped, tokenIn(machine.refusal(mailScoped)));
+
+    assertThat(machine.refusal(bank(routes.formatted(SCOPED, SCOPED)))).contains("POST /pay/*");
+  }
+
+  @Test
+  void aHostThatIsTakenOverFromARemovedUpstreamIsARename() throws Exception {
+    machine.start(upstream("payments", "hosts: [pay.example]")).pay("payments", "k");
+
+    String refusal =
+        machine.refusal("upstreams: {bank: {url: \"$provider/v2\", hosts: [pay.example]}}");
+
+    assertThat(refusal).contains("payments is renamed to bank");
+  }
+
+  @Test
+  void aUrlThatKeepsServingWhileItsNameMovesOnIsARename() throws Exception {
+    String moved = "upstreams: {bank: {url: \"$provider/new\"}, earlier: {url: \"$provider\", %s}}";
+    machine.start(bank("")).pay("bank", "k");
+
+    assertThatThrownBy(() -> machine.reload(moved.formatted(""), false))
+        .hasMessageContaining("bank is renamed to earlier");
+    String entry = formerlyIn(machine.refusal(moved.formatted("")));
+
+    assertAnswered(machine.start(moved.formatted(entry)).pay("earlier", "k"), "replayed");
+    assertAnswered(machine.pay("bank", "next"), "stored");
+    assertAnswered(machine.start(moved.formatted(entry)).pay("bank", "next"), "replayed");
+    assertSent(2);
+  }
+
+  @Test
+  void aFormerUrlWhosePathWasNotFilledInIsAnError() {
+    assertThatThrownBy(() -> machine.start(bank("formerly: [{url: \"$provider/...\"}]")))
+        .hasMessageContaining("in place of the dots");
+  }
+
+  @Test
   void aForcedReloadIsNotRefusedAgainAtTheNextStart() throws Exception {
     machine.start(upstream("payments", "")).pay("payments", "k");
     machine.reload(bank(SCOPED), true);

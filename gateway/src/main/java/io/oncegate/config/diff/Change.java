@@ -14,14 +14,14 @@ import java.util.Set;
  * @param cures the entries of {@code formerly} that would cover it, if any can
  */
 public record Change(
-    Effect effect,
+    Consequence effect,
     String upstream,
     String setting,
     boolean dropped,
     String sentence,
     List<Cure> cures) {
   /** What becomes of a retry, from the mildest to the worst. */
-  public enum Effect {
+  public enum Consequence {
     /** It may be refused, after a change that is usually meant, such as another {@code url}. */
     NOTICE,
     /** It is refused or no longer protected, or its upstream is gone. */
@@ -44,7 +44,7 @@ public record Change(
 
   /** Whether {@code check --against} fails for it, and a reload needs force. */
   public boolean isUnsafe() {
-    return effect != Effect.NOTICE || dropped;
+    return effect != Consequence.NOTICE || dropped;
   }
 
   /** For each place a line that names it, and one to paste there. */

@@ -1,7 +1,7 @@
 package io.oncegate.config.diff;
 
 import io.oncegate.config.Config;
-import io.oncegate.config.diff.Change.Effect;
+import io.oncegate.config.diff.Change.Consequence;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.store.StoreSettings;
 import java.util.ArrayList;
@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /**
  * Finds the changes of a configuration after which a retry would not find its record, would not get
@@ -33,7 +34,7 @@ public final class IdentityChanges {
       if (heirs.isEmpty()) {
         changes.add(
             change(
-                Effect.UNANSWERED,
+                Consequence.UNANSWERED,
                 old.name(),
                 "upstreams",
                 "The upstream %s is removed, so retries of its keys would no longer get their answers."
@@ -61,15 +62,16 @@ public final class IdentityChanges {
     if (heirs.isEmpty()) {
       heirs = later.stream().filter(each -> each.formerNames().contains(old.name())).toList();
     }
-    if (heirs.isEmpty()) {
-      heirs =
+    // A name that has moved to another provider leaves its retries to a new name for the old one.
+    if (heirs.stream().noneMatch(heir -> heir.knowsUrlOf(old) || !heir.name().equals(old.name()))) {
+      Stream<UpstreamSettings> renamed =
           later.stream()
               .filter(
                   each ->
                       old.formerNames().contains(each.name())
                           || each.urlHash().equals(old.urlHash()))
-              .filter(each -> earlier.stream().noneMatch(was -> was.name().equals(each.name())))
-              .toList();
+              .filter(each -> earlier.stream().noneMatch(was -> was.name().equals(each.name())));
+      heirs = Stream.concat(heirs.stream(), renamed).toList();
     }
     return heirs;
   }
@@ -89,7 +91,7 @@ public final class IdentityChanges {
           ofRoutes(old, other, hasRecords).stream().filter(Change::isUnsafe).toList();
       List<Change.Cure> cures =
           uncovered.stream().flatMap(change -> change.cures().stream()).distinct().toList();
-      Optional<Effect> worst =
+      Optional<Consequence> worst =
           uncovered.stream().map(Change::effect).max(Comparator.naturalOrder());
       for (String address : moved) {
         String sentence =
@@ -116,7 +118,7 @@ public final class IdentityChanges {
     if (!before.holdsSameRecordsAs(after)) {
       return List.of(
           change(
-              Effect.SENT_AGAIN,
+              Consequence.SENT_AGAIN,
               "",
               "store",
               "The store changes from %s to %s. Records do not move with it, so retries of existing keys would be sent again."
@@ -126,7 +128,7 @@ public final class IdentityChanges {
     if (!keys.isEmpty() && !after.encryptionKeys().contains(keys.get(0))) {
       return List.of(
           change(
-              Effect.UNANSWERED,
+              Consequence.UNANSWERED,
               "",
               "store.encryption_keys",
               "store.encryption_keys drops the key that existing records are written with, so they could not be read."
@@ -135,7 +137,8 @@ public final class IdentityChanges {
     return List.of();
   }
 
-  private static Change change(Effect effect, String upstream, String setting, String sentence) {
+  private static Change change(
+      Consequence effect, String upstream, String setting, String sentence) {
     return new Change(effect, upstream, setting, false, sentence, List.of());
   }
 }

@@ -1,6 +1,6 @@
 package io.oncegate.config.diff;
 
-import io.oncegate.config.diff.Change.Effect;
+import io.oncegate.config.diff.Change.Consequence;
 import io.oncegate.content.Source;
 import io.oncegate.content.Template;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ record IdentityDiff(RuleSettings rules, Map<String, String> params) {
   private static final String NEW_IDS = "existing keys would get new record ids and be sent again";
 
   /** A setting that differs, and a clause that says how and with what effect. */
-  record Difference(Effect effect, String setting, String clause) {}
+  record Difference(Consequence effect, String setting, String clause) {}
 
   /** {@code isFormer} says whether {@code next} is an entry of {@code formerly}. */
   List<Difference> changesTo(IdentityDiff next, boolean isFormer) {
@@ -28,33 +28,34 @@ record IdentityDiff(RuleSettings rules, Map<String, String> params) {
     if (!rules.name().equals(next.rules.name())) {
       changes.add(
           new Difference(
-              Effect.SENT_AGAIN,
+              Consequence.SENT_AGAIN,
               "name",
               "the upstream %s is renamed to %s, so %s"
                   .formatted(rules.name(), next.rules.name(), NEW_IDS)));
     }
     if (!keysSurviveIn(next)) {
-      changes.add(change(Effect.SENT_AGAIN, "key.from", from(), next.from(), NEW_IDS));
+      changes.add(change(Consequence.SENT_AGAIN, "key.from", from(), next.from(), NEW_IDS));
     }
     if (!scope().equals(next.scope())) {
-      changes.add(change(Effect.SENT_AGAIN, "scope", rules.scope(), next.rules.scope(), NEW_IDS));
+      changes.add(
+          change(Consequence.SENT_AGAIN, "scope", rules.scope(), next.rules.scope(), NEW_IDS));
     }
     String newKeys = "the provider would not recognise existing keys";
     if (!sendsLike(next)) {
       // A place in the body is left out of the fingerprint.
-      Effect effect =
+      Consequence effect =
           rules.fromFingerprint() && (sendsInBody() || next.sendsInBody())
-              ? Effect.SENT_AGAIN
-              : Effect.OTHER_PROVIDER_KEY;
+              ? Consequence.SENT_AGAIN
+              : Consequence.OTHER_PROVIDER_KEY;
       changes.add(change(effect, "key.send", send(), next.send(), newKeys));
     } else if (derivesProviderKeys() && rules.format() != next.rules.format()) {
       changes.add(
-          change(Effect.OTHER_PROVIDER_KEY, "key.format", format(), next.format(), newKeys));
+          change(Consequence.OTHER_PROVIDER_KEY, "key.format", format(), next.format(), newKeys));
     }
     if (!rules.ignored().equals(next.rules.ignored())) {
       changes.add(
           change(
-              rules.fromFingerprint() ? Effect.SENT_AGAIN : Effect.UNANSWERED,
+              rules.fromFingerprint() ? Consequence.SENT_AGAIN : Consequence.UNANSWERED,
               "fingerprint.ignore",
               rules.ignored(),
               next.rules.ignored(),
@@ -75,7 +76,7 @@ record IdentityDiff(RuleSettings rules, Map<String, String> params) {
             ? "gets another path"
             : "changes from " + rules.url() + " to " + next;
     return new Difference(
-        Effect.NOTICE,
+        Consequence.NOTICE,
         "url",
         "url %s, so retries of existing keys would be refused as key_reused, which is right unless it is the same provider and account"
             .formatted(how));
@@ -90,7 +91,7 @@ record IdentityDiff(RuleSettings rules, Map<String, String> params) {
         || (!isFormer && !headers(own).equals(headers(next)))) {
       changes.add(
           change(
-              Effect.NOTICE,
+              Consequence.NOTICE,
               "credentials.headers",
               headers(own),
               headers(next),
@@ -99,7 +100,7 @@ record IdentityDiff(RuleSettings rules, Map<String, String> params) {
     if (own.match() != next.match()) {
       changes.add(
           change(
-              Effect.NOTICE,
+              Consequence.NOTICE,
               "credentials.match",
               own.match(),
               next.match(),
@@ -110,7 +111,7 @@ record IdentityDiff(RuleSettings rules, Map<String, String> params) {
     if (!own.equivalent().equals(next.equivalent())) {
       changes.add(
           new Difference(
-              Effect.NOTICE,
+              Consequence.NOTICE,
               "credentials.equivalent",
               "credentials.equivalent changes, so other callers may count as the same, and a retry with a value that has left its group is refused as credential_mismatch"));
     }
@@ -126,9 +127,9 @@ record IdentityDiff(RuleSettings rules, Map<String, String> params) {
   }
 
   private static Difference change(
-      Effect effect, String setting, Object before, Object after, String result) {
+      Consequence effect, String setting, Object before, Object after, String result) {
     String how =
-        before.toString().equals(after.toString()) && effect == Effect.SENT_AGAIN
+        before.toString().equals(after.toString()) && effect == Consequence.SENT_AGAIN
             ? "reads another part of the path"
             : "changes from " + before + " to " + after;
     return new Difference(effect, setting, setting + " " + how + ", so " + result);

@@ -2,9 +2,9 @@ package io.oncegate.config.diff;
 
 import io.oncegate.config.Route;
 import io.oncegate.config.RoutePattern;
-import io.oncegate.config.diff.Change.Effect;
+import io.oncegate.config.diff.Change.Consequence;
 import io.oncegate.config.diff.IdentityDiff.Difference;
-import io.oncegate.config.diff.UpstreamSettings.Routed;
+import io.oncegate.config.diff.UpstreamSettings.Reached;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -29,7 +29,7 @@ final class RouteChanges {
   private static final Comparator<List<Difference>> MILDEST_FIRST =
       Comparator.comparing(RouteChanges::worst).thenComparing(List::size);
 
-  private record Kind(Difference difference, boolean dropped) {}
+  private record ChangeKind(Difference difference, boolean dropped) {}
 
   /** One request that a change affects. */
   private record Affected(String subject, RouteSettings route, @Nullable String entry) {}
@@ -37,7 +37,7 @@ final class RouteChanges {
   private final UpstreamSettings before;
   private final UpstreamSettings after;
   private final BiPredicate<RouteSettings, RuleSettings> hasRecords;
-  private final Map<Kind, Set<Affected>> found = new LinkedHashMap<>();
+  private final Map<ChangeKind, Set<Affected>> found = new LinkedHashMap<>();
 
   RouteChanges(
       UpstreamSettings before,
@@ -65,8 +65,8 @@ final class RouteChanges {
   }
 
   private void compare(RoutePattern.Sample sample) {
-    Routed was = before.route(sample.method(), sample.path());
-    Routed is = after.route(sample.method(), sample.path());
+    Reached was = before.route(sample.method(), sample.path());
+    Reached is = after.route(sample.method(), sample.path());
     String subject = subject(was.route(), is.route(), sample.method());
     for (RuleSettings rules : was.route().allRules().toList()) {
       IdentityDiff old = new IdentityDiff(rules, was.params());
@@ -74,42 +74,44 @@ final class RouteChanges {
         continue;
       }
       if (!is.keepsRecord()) {
-        add(new Kind(unprotected(is.route()), false), new Affected(subject, is.route(), null));
+        add(
+            new ChangeKind(unprotected(is.route()), false),
+            new Affected(subject, is.route(), null));
       } else if (old.findsKeys()) {
         boolean dropped = !rules.equals(was.route().own());
         for (Difference difference : uncovered(old, was, is)) {
           add(
-              new Kind(difference, dropped),
+              new ChangeKind(difference, dropped),
               new Affected(subject, is.route(), entry(old, is, difference, dropped)));
         }
       }
     }
   }
 
-  private void add(Kind kind, Affected request) {
+  private void add(ChangeKind kind, Affected request) {
     found.computeIfAbsent(kind, unused -> new LinkedHashSet<>()).add(request);
   }
 
   /** The differences from whichever of the new route's rules comes closest. */
-  private static List<Difference> uncovered(IdentityDiff old, Routed was, Routed is) {
+  private static List<Difference> uncovered(IdentityDiff old, Reached was, Reached is) {
     List<Difference> closest = closest(old, is);
-    if (worst(closest).compareTo(Effect.OTHER_PROVIDER_KEY) < 0 || !isRollback(was, is)) {
+    if (worst(closest).compareTo(Consequence.OTHER_PROVIDER_KEY) < 0 || !isRollback(was, is)) {
       return closest;
     }
     return closest.stream()
         .map(
             each ->
-                each.effect().compareTo(Effect.OTHER_PROVIDER_KEY) < 0
+                each.effect().compareTo(Consequence.OTHER_PROVIDER_KEY) < 0
                     ? each
                     : new Difference(
-                        Effect.POINTED_AWAY,
+                        Consequence.POINTED_AWAY,
                         each.setting(),
                         each.setting()
                             + " goes back to a former value, so retries of the keys used since would be refused"))
         .toList();
   }
 
-  private static List<Difference> closest(IdentityDiff old, Routed is) {
+  private static List<Difference> closest(IdentityDiff old, Reached is) {
     RuleSettings own = is.route().own();
     return is.route()
         .allRules()
@@ -119,22 +121,22 @@ final class RouteChanges {
   }
 
   /** Whether the old route had the new rules not as its own, but in {@code formerly}. */
-  private static boolean isRollback(Routed was, Routed is) {
+  private static boolean isRollback(Reached was, Reached is) {
     IdentityDiff current = new IdentityDiff(is.route().own(), is.params());
     List<Boolean> fits =
         was.route()
             .allRules()
             .map(rules -> current.changesTo(new IdentityDiff(rules, was.params()), true))
-            .map(differences -> worst(differences).compareTo(Effect.OTHER_PROVIDER_KEY) < 0)
+            .map(differences -> worst(differences).compareTo(Consequence.OTHER_PROVIDER_KEY) < 0)
             .toList();
     return !fits.get(0) && fits.contains(true);
   }
 
-  private static Effect worst(List<Difference> differences) {
+  private static Consequence worst(List<Difference> differences) {
     return differences.stream()
         .map(Difference::effect)
         .max(Comparator.naturalOrder())
-        .orElse(Effect.NOTICE);
+        .orElse(Consequence.NOTICE);
   }
 
   /**
@@ -142,14 +144,15 @@ final class RouteChanges {
    * former URL only if the user has listed it before.
    */
   private static @Nullable String entry(
-      IdentityDiff old, Routed is, Difference difference, boolean dropped) {
+      IdentityDiff old, Reached is, Difference difference, boolean dropped) {
     if (Set.of("credentials.match", "credentials.equivalent").contains(difference.setting())) {
       return null;
     }
     IdentityDiff current = new IdentityDiff(is.route().own(), is.params());
     Set<String> settings =
         old.changesTo(current, true).stream()
-            .filter(each -> each.effect() != Effect.NOTICE || dropped || each.equals(difference))
+            .filter(
+                each -> each.effect() != Consequence.NOTICE || dropped || each.equals(difference))
             .map(Difference::setting)
             .collect(Collectors.toSet());
     return FormerlyEntry.of(old, current, settings);
@@ -162,7 +165,7 @@ final class RouteChanges {
             ? "the method is not in methods"
             : "mode changes from enforce to " + route.mode().name().toLowerCase(Locale.ROOT);
     return new Difference(
-        Effect.UNANSWERED,
+        Consequence.UNANSWERED,
         enforces ? "methods" : "mode",
         cause + ", so retries of existing keys would be sent unprotected");
   }
@@ -177,7 +180,7 @@ final class RouteChanges {
     return was.name().equals(is.name()) ? is.name() : is.name() + " (before: " + was.name() + ")";
   }
 
-  private Change change(Kind kind, Set<Affected> requests) {
+  private Change change(ChangeKind kind, Set<Affected> requests) {
     Difference difference = kind.difference();
     String subjects =
         requests.stream().map(Affected::subject).distinct().collect(Collectors.joining(", "));

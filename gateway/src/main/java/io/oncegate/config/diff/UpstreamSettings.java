@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  */
 public record UpstreamSettings(List<String> hosts, int port, List<RouteSettings> routes) {
   /** Where one request goes. */
-  record Routed(RouteSettings route, Map<String, String> params, boolean keepsRecord) {}
+  record Reached(RouteSettings route, Map<String, String> params, boolean keepsRecord) {}
 
   public static UpstreamSettings of(Upstream upstream) {
     InetSocketAddress listen = upstream.listen();
@@ -32,6 +32,12 @@ public record UpstreamSettings(List<String> hosts, int port, List<RouteSettings>
 
   public String urlHash() {
     return routes.get(0).own().urlHash();
+  }
+
+  /** Whether the other's URL is this one's, or is in its {@code formerly}. */
+  public boolean knowsUrlOf(UpstreamSettings other) {
+    return urlHash().equals(other.urlHash())
+        || formerly().stream().anyMatch(former -> former.urlHash().equals(other.urlHash()));
   }
 
   public boolean keepsRecords() {
@@ -53,12 +59,12 @@ public record UpstreamSettings(List<String> hosts, int port, List<RouteSettings>
   }
 
   /** As {@link Upstream#route}. */
-  Routed route(String method, List<String> path) {
+  Reached route(String method, List<String> path) {
     for (RouteSettings route : routes) {
       Map<String, String> params = route.pattern().match(method, path);
       if (params != null) {
         boolean protects = !route.isDefault() || route.methods().contains(method);
-        return new Routed(route, params, protects && route.keepsRecords());
+        return new Reached(route, params, protects && route.keepsRecords());
       }
     }
     throw new IllegalStateException("The default route matches every request.");

@@ -35,7 +35,7 @@ final class FormerlyReader {
   private static final Setting<URI> URL =
       ENTRY.add(
           "url",
-          TEXT.readBy(Addresses::provider),
+          TEXT.readBy(FormerlyReader::url),
           "Its former url, if that was the same provider and account.");
 
   static {
@@ -140,6 +140,14 @@ final class FormerlyReader {
         IdentityReader.SETTINGS.settings().stream()
             .map(setting -> setting.node(merged).value())
             .toList());
+  }
+
+  /** A message leaves out a URL's path, which may be a secret. */
+  private static URI url(ConfigNode node) throws ConfigException {
+    if (node.text().strip().endsWith("/...")) {
+      throw node.error("ends in /...; write the former url's path in place of the dots");
+    }
+    return Addresses.provider(node);
   }
 
   private static List<ConfigNode> choices(ConfigNode layer) throws ConfigException {

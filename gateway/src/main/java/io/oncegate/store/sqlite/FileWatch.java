@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * one that was overwritten.
  */
 final class FileWatch {
-  enum Change {
+  enum FileChange {
     GONE("The embedded store's database was deleted, moved or replaced while it was in use."),
     LOG_GONE("The embedded store's log was deleted, moved or replaced while it was in use."),
     OVERWRITTEN("The embedded store's files were overwritten while they were in use.");
 
     final String finding;
 
-    Change(String finding) {
+    FileChange(String finding) {
       this.finding = finding;
     }
   }
@@ -45,14 +45,14 @@ final class FileWatch {
   /**
    * Call it between transactions. {@code mark} is that of the last one that is known to be whole.
    */
-  @Nullable Change look(RecordTable table, long mark) throws IOException, SQLException {
+  @Nullable FileChange look(RecordTable table, long mark) throws IOException, SQLException {
     FileStamp logNow = FileStamp.of(logFile);
     FileStamp mainNow = FileStamp.of(database.file());
     if (mainNow == null || !main.isSameFile(mainNow)) {
-      return Change.GONE;
+      return FileChange.GONE;
     }
     if (logNow == null || !log.isSameFile(logNow)) {
-      return Change.LOG_GONE;
+      return FileChange.LOG_GONE;
     }
     boolean logShrank = logNow.size() < log.size();
     if (logShrank || !mainNow.equals(main)) {
@@ -63,7 +63,7 @@ final class FileWatch {
           || found.mark() > mark + 1
           || found.schemaChanges() < checkpoint.schemaChanges()
           || found.schemaChanges() > table.schemaChanges()) {
-        return Change.OVERWRITTEN;
+        return FileChange.OVERWRITTEN;
       }
       checkpoint = found;
     }

@@ -218,10 +218,10 @@ final class GuardedFile implements AutoCloseable {
       return;
     }
     FileWatch files = watch;
-    FileWatch.Change found =
+    FileWatch.FileChange found =
         files != null && table != null
             ? files.look(table, facts.mark())
-            : Files.notExists(path()) ? FileWatch.Change.GONE : null;
+            : Files.notExists(path()) ? FileWatch.FileChange.GONE : null;
     if (found != null) {
       rescue = new Rescue(directory, found);
       notice(found.finding);

@@ -20,7 +20,7 @@ final class Rescue {
 
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final FileWatch.Change change;
+  private final FileWatch.FileChange change;
   private final Path target;
   private final RescueInstaller installer;
 
@@ -29,7 +29,7 @@ final class Rescue {
   private boolean copied;
   private boolean whole;
 
-  Rescue(DataDirectory directory, FileWatch.Change change) {
+  Rescue(DataDirectory directory, FileWatch.FileChange change) {
     this.change = change;
     this.target = directory.databaseFile();
     this.installer = new RescueInstaller(directory);
@@ -37,14 +37,14 @@ final class Rescue {
 
   /** Not once the copy is finished, since that would lack whatever was confirmed later. */
   boolean allowsOldConnection() {
-    return change != FileWatch.Change.OVERWRITTEN && !copied;
+    return change != FileWatch.FileChange.OVERWRITTEN && !copied;
   }
 
   boolean isDue() throws IOException {
     long now = System.nanoTime();
     FileStamp seen = FileStamp.of(target);
     // The gateway's own checkpoints go on changing a file that has lost only its log.
-    if (!Objects.equals(seen, lastSeen) && (copied || change != FileWatch.Change.LOG_GONE)) {
+    if (!Objects.equals(seen, lastSeen) && (copied || change != FileWatch.FileChange.LOG_GONE)) {
       lastSeen = seen;
       dueAtNanos = now + QUIET_NANOS;
     }
@@ -85,7 +85,7 @@ final class Rescue {
   /** Returns whether the draft has every record. */
   private boolean copy(RecordTable old, RescueCopy draft, StoreFacts facts) throws SQLException {
     old.rollBack();
-    if (!draft.copyFrom(old.connection()) || change == FileWatch.Change.OVERWRITTEN) {
+    if (!draft.copyFrom(old.connection()) || change == FileWatch.FileChange.OVERWRITTEN) {
       return false;
     }
     markAbandoned(old, facts);

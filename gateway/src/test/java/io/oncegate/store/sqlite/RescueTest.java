@@ -52,7 +52,7 @@ class RescueTest extends EmbeddedFixture {
     facts = old.beginWriting().withLoss("Lost.");
     old.rollBack();
     watch = new FileWatch(new Database(file()), facts);
-    rescue = new Rescue(locked, FileWatch.Change.GONE);
+    rescue = new Rescue(locked, FileWatch.FileChange.GONE);
   }
 
   @AfterEach
@@ -120,7 +120,7 @@ class RescueTest extends EmbeddedFixture {
     }
     Files.write(Database.logOf(file()), new byte[0]);
 
-    rescue = new Rescue(locked, FileWatch.Change.OVERWRITTEN);
+    rescue = new Rescue(locked, FileWatch.FileChange.OVERWRITTEN);
     rescue.copyOut(old, watch, facts);
     old.close();
     rescue.install();
