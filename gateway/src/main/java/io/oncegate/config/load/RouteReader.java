@@ -85,21 +85,39 @@ final class RouteReader {
     for (ConfigNode own : entries) {
       RoutePattern pattern = MATCH.read(own);
       warnIfNeverMatched(MATCH.node(own), pattern, routes);
+      // A preset leaves out the routes that hand out credentials, and a wider route must not store
+      // those.
+      for (ConfigNode entry : presetEntries) {
+        RoutePattern spared = MATCH.read(entry);
+        if (MODE.readOrNull(entry) == Route.Mode.OFF
+            && pattern.covers(spared)
+            && !spared.covers(pattern)) {
+          addIfReached(entry, routes);
+        }
+      }
       Layers settings = behind(own, pattern, presetEntries).withRoute(own);
       Route route = route(name(own), pattern, settings, true, pattern::hasParam);
       warnAboutUnusedSettings(own, route);
       routes.add(route);
     }
     for (ConfigNode entry : presetEntries) {
-      RoutePattern pattern = MATCH.read(entry);
-      if (routes.stream().noneMatch(earlier -> earlier.pattern().covers(pattern))) {
-        // Naming a preset must not make a working application's keyless requests fail.
-        routes.add(
-            route(
-                name(entry), pattern, inherited.withPresetRoute(entry), false, pattern::hasParam));
-      }
+      addIfReached(entry, routes);
     }
     return List.copyOf(routes);
+  }
+
+  private void addIfReached(ConfigNode presetEntry, List<Route> routes) throws ConfigException {
+    RoutePattern pattern = MATCH.read(presetEntry);
+    if (routes.stream().noneMatch(earlier -> earlier.pattern().covers(pattern))) {
+      // Naming a preset must not make a working application's keyless requests fail.
+      routes.add(
+          route(
+              name(presetEntry),
+              pattern,
+              inherited.withPresetRoute(presetEntry),
+              false,
+              pattern::hasParam));
+    }
   }
 
   /** What a user's route inherits: also the preset's route that would have had its requests. */

@@ -4,11 +4,29 @@ import static io.oncegate.config.Configs.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.config.Config;
+import io.oncegate.config.Configs;
+import io.oncegate.config.Upstream;
+import io.oncegate.config.yaml.ConfigException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class PresetLayersTest {
+  @Test
+  void aWideRouteDoesNotStoreWhatThePresetLeavesOut() throws ConfigException {
+    Upstream stripe =
+        Configs.load(
+                "upstreams: {it: {preset: stripe, url: 'http://127.0.0.1:1', routes: [{match: POST /v1/account_links, mode: enforce}, {match: POST /**}]}}")
+            .upstreams()
+            .get(0);
+
+    assertThat(stripe.route("POST", List.of("v1", "ephemeral_keys")).protects()).isFalse();
+    assertThat(stripe.route("POST", List.of("oauth", "token")).protects()).isFalse();
+    assertThat(stripe.route("POST", List.of("v1", "account_links")).protects()).isTrue();
+    assertThat(stripe.route("POST", List.of("v1", "charges")).route().name()).isEqualTo("POST /**");
+  }
+
   static List<String> presets() {
     return Presets.names();
   }

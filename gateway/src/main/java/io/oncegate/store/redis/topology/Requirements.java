@@ -32,11 +32,15 @@ public record Requirements(RedisOptions options, boolean allowLoss) {
     }
     if (server.evicts() && !options.allowEviction()) {
       return "has maxmemory-policy "
-          + server.get("maxmemory_policy")
+          + policy(server)
           + ", so it may evict a record and let a request be sent twice. Set maxmemory-policy"
           + " noeviction, or accept the risk with `store.allow_eviction: true`";
     }
     return options.acks().fsync() ? fsyncObjection(server) : null;
+  }
+
+  private static String policy(ServerInfo server) {
+    return server.get("maxmemory_policy").isEmpty() ? "hidden" : server.get("maxmemory_policy");
   }
 
   private @Nullable String fsyncObjection(ServerInfo server) {
@@ -171,10 +175,8 @@ public record Requirements(RedisOptions options, boolean allowLoss) {
     if (server.evicts()) {
       warnings.add(
           "may evict records (maxmemory-policy "
-              + server.get("maxmemory_policy")
+              + policy(server)
               + "), and their requests can then be sent again");
-    } else if (server.get("maxmemory_policy").isEmpty()) {
-      warnings.add("does not tell its maxmemory-policy. Make sure that it is noeviction");
     }
     return warnings;
   }

@@ -82,8 +82,9 @@ public record ServerInfo(Map<String, String> values) {
         && get("no-appendfsync-on-rewrite").equals("no");
   }
 
+  /** A server that does not tell its policy may evict too. */
   boolean evicts() {
-    return !get("maxmemory_policy").isEmpty() && !get("maxmemory_policy").equals("noeviction");
+    return !get("maxmemory_policy").equals("noeviction");
   }
 
   List<OnlineReplica> onlineReplicas() {
