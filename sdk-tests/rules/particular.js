@@ -101,14 +101,37 @@ export function particularRules(rig) {
     assert.equal(fake.calls[1].json().idempotency_key, rig.key);
   });
 
-  it("paypal and ses replay to a retry with a new token or signature", async () => {
-    for (const preset of ["paypal", "ses"]) {
-      await send(preset, { headers: { authorization: "first" } });
-      const retry = await send(preset, { headers: { authorization: "second" } });
+  it("paypal replays to a new token of the same client, and to no other", async () => {
+    const draw = async (client, name) => {
+      const token = `${name}-${rig.key}`;
+      fake.next(respond(200, { access_token: token, token_type: "Bearer", expires_in: 3600 }));
+      await rig.post("paypal", {
+        path: "/v1/oauth2/token",
+        headers: { authorization: `Basic ${btoa(`${client}:secret`)}` },
+        form: { grant_type: "client_credentials" },
+      });
+      return token;
+    };
+    const pay = (token) => send("paypal", { headers: { authorization: `Bearer ${token}` } });
 
-      assert.equal(retry.outcome, "201 replayed");
-    }
-    assert.equal(fake.calls.length, 2);
+    assert.equal((await pay(await draw("shop", "first"))).outcome, "201 stored");
+    assert.equal((await pay(await draw("shop", "second"))).outcome, "201 replayed");
+    assert.equal((await pay(await draw("rival", "third"))).status, 403);
+    assert.equal((await pay("never-issued")).status, 403);
+    assert.equal(fake.effects.length, 1);
+  });
+
+  it("ses replays to a new signature by the same access key, and to no other", async () => {
+    const mail = (id, signature) => {
+      const credential = `Credential=${id}/20260101/eu-west-1/ses/aws4_request`;
+      const authorization = `AWS4-HMAC-SHA256 ${credential}, SignedHeaders=host, Signature=${signature}`;
+      return send("ses", { headers: { authorization } });
+    };
+
+    assert.equal((await mail("AKIASHOP", "1")).outcome, "201 stored");
+    assert.equal((await mail("AKIASHOP", "2")).outcome, "201 replayed");
+    assert.equal((await mail("AKIARIVAL", "3")).status, 403);
+    assert.equal(fake.effects.length, 1);
   });
 
   it("paypal keys a payout by its batch id, whatever request id comes with it", async () => {
