@@ -29,7 +29,7 @@ class ArchitectureTest {
               "core core.message",
               "core.record core.policy",
               "core.decision memory",
-              "spi state content config.yaml store.codec statement",
+              "spi state content config.yaml store.codec store.queue statement",
               "describe presets",
               "identity webhook store matcher openapi",
               "lookup store.* reconcile",

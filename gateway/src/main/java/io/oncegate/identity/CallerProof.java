@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.oncegate.content.Digest;
 import io.oncegate.core.message.Bytes;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import javax.security.auth.x500.X500Principal;
 
 /**
@@ -30,6 +31,16 @@ public record CallerProof(Bytes certificate, Bytes client) {
             .add(certificate.getSubjectX500Principal().getName(X500Principal.RFC2253))
             .add(requireNonNullElse(alternativeNames, new byte[0]));
     return new CallerProof(Bytes.wrap(digest.finish()), Bytes.EMPTY);
+  }
+
+  /** The inverse of {@link #parts}. */
+  public static CallerProof of(List<Bytes> parts) {
+    return new CallerProof(parts.get(0), parts.get(1));
+  }
+
+  /** As a kept request stores it: only add at the end. */
+  public List<Bytes> parts() {
+    return List.of(certificate, client);
   }
 
   public CallerProof withClient(Bytes hash) {

@@ -8,6 +8,7 @@ import io.oncegate.content.Source;
 import io.oncegate.content.Splice;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Generation;
@@ -18,6 +19,8 @@ import io.oncegate.core.record.RequestSummary;
 import io.oncegate.describe.Description;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request whose key is known, under its route's rules or under former ones. */
@@ -200,6 +203,30 @@ final class KeyedRequest implements Identity {
     return rules.key().send() == null
         || key.forwarded() != null
         || rules.key().format() == KeyRules.Format.PLAIN;
+  }
+
+  @Override
+  public CredentialSource credentialSource() {
+    return shared.route().credentials().match()
+        ? CredentialSource.MATCHED
+        : CredentialSource.UNCHECKED;
+  }
+
+  @Override
+  public List<Bytes> caller() {
+    return shared.proof().parts();
+  }
+
+  @Override
+  public Request withOwnCredentials(Request kept) {
+    Predicate<Headers.Field> isCredential =
+        field -> shared.route().isCredential(new Source(Source.Scheme.HEADER, field.name()));
+    List<Headers.Field> fields =
+        Stream.concat(
+                kept.headers().fields().stream().filter(isCredential.negate()),
+                request.headers().fields().stream().filter(isCredential))
+            .toList();
+    return new Request(kept.method(), kept.path(), kept.query(), new Headers(fields), kept.body());
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.oncegate.spi;
 import io.oncegate.core.decision.Recovery;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Outcome;
+import io.oncegate.core.record.Background;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.VerdictType;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,9 @@ public interface TelemetryListener {
   default void onUnreadable(String cause) {}
 
   default void onRecovery(String upstream, Recovery method) {}
+
+  /** The worker has taken a step, which closed the record or left it open. */
+  default void onWorkerStep(String upstream, Background.Step step, boolean settled) {}
 
   /** The store confirmed an operator's verdict. */
   default void onVerdict(String upstream, VerdictType action) {}

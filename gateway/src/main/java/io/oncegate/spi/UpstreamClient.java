@@ -4,6 +4,7 @@ import io.oncegate.core.message.Outcome;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.policy.Policy;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One event loop's client for one upstream. */
 public interface UpstreamClient {
@@ -16,4 +17,17 @@ public interface UpstreamClient {
    */
   void attempt(
       Request request, Policy policy, long sendByNanos, long listenMillis, Consumer<Outcome> then);
+
+  /** Whether an attempt could leave now. If not, {@link #prepare} comes before any claim. */
+  default boolean isPrepared() {
+    return true;
+  }
+
+  /**
+   * Gets what an attempt needs, such as an access token. Reports exactly once, on the loop, after
+   * returning: null, or the cause of the failure in a few words that hold no secret.
+   */
+  default void prepare(Consumer<@Nullable String> then) {
+    throw new IllegalStateException("This client is always prepared.");
+  }
 }

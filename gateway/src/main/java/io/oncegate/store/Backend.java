@@ -1,6 +1,8 @@
 package io.oncegate.store;
 
 import io.netty.channel.EventLoop;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.store.queue.Outbox;
 import java.util.concurrent.CompletableFuture;
 
 /** An opened store, shared by the event loops. */
@@ -11,6 +13,14 @@ public interface Backend extends AutoCloseable {
   OpenIndex index();
 
   AuditLog audit();
+
+  default Agenda agenda() {
+    throw new UnsupportedOperationException();
+  }
+
+  default Outbox outbox() {
+    throw new UnsupportedOperationException();
+  }
 
   /** Never blocks. */
   StoreStatus status();

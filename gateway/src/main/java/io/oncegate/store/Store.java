@@ -55,6 +55,29 @@ public interface Store {
   }
 
   /**
+   * As {@link #read}, but it reports {@link StoreReply.Found} only once that state, an absence too,
+   * would survive a failover.
+   */
+  default void readDurably(RecordId id, Consumer<StoreReply> then) {
+    read(id, then);
+  }
+
+  /** Reads the request that is kept beside a record, whose generation must be given to open it. */
+  default void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * The store's time from which no write of this record can have been lost, as far as anyone has
+   * noticed: that of the latest loss's acceptance or, under {@code allow_loss}, of its discovery; 0
+   * if there was none. {@link Long#MAX_VALUE} during a loss, and until the store has been checked.
+   * Never blocks.
+   */
+  default long intactSince(RecordId id) {
+    return 0;
+  }
+
+  /**
    * A record whose revision is not the expected one is reported as {@link StoreReply.Found} or, by
    * a store that is not behind a {@link CachedBackend}, as {@link StoreReply.Large}.
    */

@@ -24,7 +24,69 @@ public record Policy(
     ResponseRules responses,
     @Nullable Lookup lookup,
     @Nullable Follow follow,
-    Redirects redirects) {
+    Redirects redirects,
+    @Nullable BackgroundRules background) {
+
+  public Policy(
+      OnUnknown onUnknown,
+      long retentionMillis,
+      long leaseMillis,
+      long waitMillis,
+      long settleMillis,
+      long providerWindowMillis,
+      Timeouts timeouts,
+      Limits limits,
+      ResponseRules responses,
+      @Nullable Lookup lookup,
+      @Nullable Follow follow,
+      Redirects redirects) {
+    this(
+        onUnknown,
+        retentionMillis,
+        leaseMillis,
+        waitMillis,
+        settleMillis,
+        providerWindowMillis,
+        timeouts,
+        limits,
+        responses,
+        lookup,
+        follow,
+        redirects,
+        null);
+  }
+
+  public Policy withBackground(@Nullable BackgroundRules rules) {
+    return new Policy(
+        onUnknown,
+        retentionMillis,
+        leaseMillis,
+        waitMillis,
+        settleMillis,
+        providerWindowMillis,
+        timeouts,
+        limits,
+        responses,
+        lookup,
+        follow,
+        redirects,
+        rules);
+  }
+
+  public boolean workerResends() {
+    return background != null && background.resendForMillis() > 0 && onUnknown == OnUnknown.RESEND;
+  }
+
+  public boolean workerLooksUp() {
+    return background != null
+        && lookup != null
+        && (onUnknown == OnUnknown.RESEND || onUnknown == OnUnknown.LOOKUP);
+  }
+
+  /** A route on which the worker could do nothing keeps nothing. */
+  public boolean keepsRequests() {
+    return workerResends() || workerLooksUp();
+  }
 
   /**
    * The caller waits for {@code response}, and the gateway listens until {@code late}. Both run

@@ -2,6 +2,8 @@ package io.oncegate.core.record;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,18 +15,40 @@ import org.jspecify.annotations.Nullable;
  * @param notAfter for a claim or a pointer, the store time after which it must not land; else
  *     {@link #ANY_TIME}
  * @param audit stored if and only if {@code next} is
+ * @param sides made if and only if this write is; at most one concerns the kept request, and one
+ *     the agenda
+ * @param durable whether a caller is told something on the strength of it, whatever it stores
  */
 public record ConditionalWrite(
-    RecordId id, long expected, @Nullable Stored next, long notAfter, @Nullable AuditEntry audit) {
+    RecordId id,
+    long expected,
+    @Nullable Stored next,
+    long notAfter,
+    @Nullable AuditEntry audit,
+    List<SideWrite> sides,
+    boolean durable) {
   public static final long ABSENT = 0;
   public static final long ANY_TIME = Long.MAX_VALUE;
 
   public ConditionalWrite(RecordId id, long expected, @Nullable Stored next, long notAfter) {
-    this(id, expected, next, notAfter, null);
+    this(id, expected, next, notAfter, null, List.of(), false);
   }
 
   public ConditionalWrite withAudit(AuditEntry entry) {
-    return new ConditionalWrite(id, expected, next, notAfter, entry);
+    return new ConditionalWrite(id, expected, next, notAfter, entry, sides, durable);
+  }
+
+  public ConditionalWrite withNext(@Nullable Stored changed) {
+    return new ConditionalWrite(id, expected, changed, notAfter, audit, sides, durable);
+  }
+
+  public ConditionalWrite with(SideWrite side) {
+    List<SideWrite> more = Stream.concat(sides.stream(), Stream.of(side)).toList();
+    return new ConditionalWrite(id, expected, next, notAfter, audit, more, durable);
+  }
+
+  public ConditionalWrite asDurable() {
+    return new ConditionalWrite(id, expected, next, notAfter, audit, sides, true);
   }
 
   public static long revisionOf(@Nullable Stored read) {
@@ -50,12 +74,13 @@ public record ConditionalWrite(
 
   /**
    * Whether this claim permits only a send that the provider deduplicates, which is safe whatever
-   * the store has lost.
+   * the store has lost. The worker's is not: what was lost may be that a caller heard "not sent".
    */
   public boolean isResend() {
     return next instanceof KeyRecord record
         && record.state() instanceof State.InFlight claim
-        && claim.earlier() != null;
+        && claim.earlier() != null
+        && !record.isLastActOfWorker();
   }
 
   /**
@@ -64,6 +89,6 @@ public record ConditionalWrite(
    * it. Losing any other write leaves the record open, so nobody takes the key for new.
    */
   public boolean mustBeDurable() {
-    return isClaim() || audit != null || (next != null && next.mustBeDurable());
+    return durable || isClaim() || audit != null || (next != null && next.mustBeDurable());
   }
 }

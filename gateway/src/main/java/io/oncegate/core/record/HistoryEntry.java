@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One line of a record's history.
  *
  * @param status the HTTP status involved, or 0
- * @param actor the operator, or empty
+ * @param actor the operator, {@link Background#WORKER}, or empty
  * @param note an operator's reason or the cause of a failure, or empty
  * @param batch the bulk action that a verdict was part of
  * @param unknownFields what a later release wrote, such as a type that this one does not know

@@ -89,6 +89,32 @@ public interface Identity {
     return Objects.equals(providerKey(0), providerKey(1));
   }
 
+  /** Whose credentials the provider gets. */
+  enum CredentialSource {
+    /** The caller's, which a retry need not share. */
+    UNCHECKED,
+    /** The caller's, and a retry must come from the same caller. */
+    MATCHED,
+    /** The gateway's own, from {@code auth}. */
+    HELD
+  }
+
+  default CredentialSource credentialSource() {
+    return CredentialSource.UNCHECKED;
+  }
+
+  /** See {@link KeptRequest#caller}. */
+  default List<Bytes> caller() {
+    return List.of();
+  }
+
+  /**
+   * A request that was kept for the same record, with this one's credentials in place of its own.
+   */
+  default Request withOwnCredentials(Request kept) {
+    return kept;
+  }
+
   /** The caller's request, changed only as far as needed to carry exactly this provider key. */
   Request outbound(@Nullable String providerKey);
 }

@@ -19,6 +19,8 @@ public record KeyRecord(
     State state,
     List<HistoryEntry> history,
     Past past,
+    Background background,
+    Notice notice,
     Bytes unknownFields)
     implements Stored {
   /** Revisions fit 48 bits, so a JSON number holds them exactly. */
@@ -37,6 +39,26 @@ public record KeyRecord(
       State state,
       List<HistoryEntry> history) {
     this(recordKey, revision, generation, state, history, Past.NONE, Bytes.EMPTY);
+  }
+
+  public KeyRecord(
+      RecordKey recordKey,
+      long revision,
+      Generation generation,
+      State state,
+      List<HistoryEntry> history,
+      Past past,
+      Bytes unknownFields) {
+    this(
+        recordKey,
+        revision,
+        generation,
+        state,
+        history,
+        past,
+        Background.NONE,
+        Notice.NONE,
+        unknownFields);
   }
 
   @Override
@@ -81,6 +103,16 @@ public record KeyRecord(
 
   public @Nullable HistoryEntry lastEntry() {
     return history.isEmpty() ? null : history.get(history.size() - 1);
+  }
+
+  public boolean isOpen() {
+    return index() == State.Index.OPEN;
+  }
+
+  /** Whether the latest entry of the history is the worker's. */
+  public boolean isLastActOfWorker() {
+    HistoryEntry last = lastEntry();
+    return last != null && last.actor().equals(Background.WORKER);
   }
 
   /** The resolve, release or clear that made the present state, and that a reopen would undo. */
@@ -135,7 +167,8 @@ public record KeyRecord(
   public KeyRecord withState(State next) {
     State.Unknown ended = unknownIn(next) == null ? unknownIn(state) : null;
     Past since = ended == null ? past : past.afterUnknown(ended.lastAttemptEndedAt());
-    return new KeyRecord(recordKey, revision, generation, next, history, since, unknownFields);
+    return new KeyRecord(
+        recordKey, revision, generation, next, history, since, background, notice, unknownFields);
   }
 
   private static State.@Nullable Unknown unknownIn(State state) {
@@ -153,7 +186,8 @@ public record KeyRecord(
   }
 
   public KeyRecord withPast(Past next) {
-    return new KeyRecord(recordKey, revision, generation, state, history, next, unknownFields);
+    return new KeyRecord(
+        recordKey, revision, generation, state, history, next, background, notice, unknownFields);
   }
 
   /** Voids the {@link ApiRevision}, and saves what the history shows before entries are added. */
@@ -162,15 +196,41 @@ public record KeyRecord(
   }
 
   public KeyRecord withGeneration(Generation next) {
-    return new KeyRecord(recordKey, revision, next, state, history, past, unknownFields);
+    return new KeyRecord(
+        recordKey, revision, next, state, history, past, background, notice, unknownFields);
   }
 
   public KeyRecord withRevision(long next) {
-    return new KeyRecord(recordKey, next, generation, state, history, past, unknownFields);
+    return new KeyRecord(
+        recordKey, next, generation, state, history, past, background, notice, unknownFields);
   }
 
   public KeyRecord withRecordKey(RecordKey next) {
-    return new KeyRecord(next, revision, generation, state, history, past, unknownFields);
+    return new KeyRecord(
+        next, revision, generation, state, history, past, background, notice, unknownFields);
+  }
+
+  public KeyRecord withBackground(Background next) {
+    return new KeyRecord(
+        recordKey, revision, generation, state, history, past, next, notice, unknownFields);
+  }
+
+  public KeyRecord withNotice(Notice next) {
+    return new KeyRecord(
+        recordKey, revision, generation, state, history, past, background, next, unknownFields);
+  }
+
+  public KeyRecord withHistory(List<HistoryEntry> next) {
+    return new KeyRecord(
+        recordKey,
+        revision,
+        generation,
+        state,
+        List.copyOf(next),
+        past,
+        background,
+        notice,
+        unknownFields);
   }
 
   /** Adds to the history. */
@@ -180,7 +240,6 @@ public record KeyRecord(
       longer.remove(FIRST_DROPPED);
     }
     longer.add(entry);
-    return new KeyRecord(
-        recordKey, revision, generation, state, List.copyOf(longer), past, unknownFields);
+    return withHistory(longer);
   }
 }
