@@ -1,6 +1,9 @@
 package io.oncegate.store;
 
 import io.oncegate.core.record.KeptRequest;
+import io.oncegate.core.record.RecordId;
+import io.oncegate.store.codec.KeptCodec;
+import io.oncegate.store.codec.RecordCodec;
 
 /** A store's reply to the read of a kept request. */
 public sealed interface KeptReply {
@@ -16,4 +19,10 @@ public sealed interface KeptReply {
 
   /** The call failed. */
   record Failed(String cause) implements KeptReply {}
+
+  /** The reply for bytes that a store holds. */
+  static KeptReply decode(RecordCodec codec, RecordId id, int generation, byte[] stored) {
+    KeptCodec.DecodedRequest decoded = codec.kept().decode(id, generation, stored);
+    return decoded == null ? new Unreadable() : new Found(decoded.request(), decoded.underOldKey());
+  }
 }

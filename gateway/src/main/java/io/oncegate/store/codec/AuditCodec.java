@@ -5,6 +5,7 @@ import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.VerdictType;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +18,6 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class AuditCodec {
-  /** No record has this version, so neither kind of sealed payload can pass for the other. */
-  private static final int VERSION = 0xa1;
-
-  private static final long TIME_BITS = (1L << 48) - 1;
-  private static final int PREFIX_BYTES = RecordId.BYTES + RecordCodec.HEADER_BYTES;
   private static final List<VerdictType> TYPES = List.of(VerdictType.values());
 
   private static final int ACTION = 1;
@@ -68,41 +64,31 @@ public final class AuditCodec {
         .text(ACTOR, entry.actor())
         .text(REASON, entry.reason())
         .textOrNull(BATCH, entry.batch());
-    long header = (long) VERSION << 56 | (entry.at() & TIME_BITS) << 8;
-    ByteBuffer payload = fields.toBuffer();
-    if (!keyring.isEmpty()) {
-      header |= RecordCodec.SEALED;
-      payload = keyring.seal(recordKey.id(), header, payload);
-    }
-    ByteBuffer stored = ByteBuffer.allocate(PREFIX_BYTES + payload.remaining() + Integer.BYTES);
-    stored.put(recordKey.id().toBytes()).putLong(header).put(payload);
-    return stored
-        .putInt(
-            RecordCodec.checksum(recordKey.id(), stored.array(), RecordId.BYTES, stored.position()))
+    RecordId id = recordKey.id();
+    byte[] envelope =
+        Envelope.wrap(keyring, id, Envelope.AUDIT_ENTRY, entry.at(), fields.toBuffer());
+    return ByteBuffer.allocate(RecordId.BYTES + envelope.length)
+        .put(id.toBytes())
+        .put(envelope)
         .array();
   }
 
   public DecodedEntry decode(byte[] stored) {
-    int end = stored.length - Integer.BYTES;
-    if (end < PREFIX_BYTES) {
+    if (stored.length < RecordId.BYTES) {
       return DAMAGED;
     }
     RecordId id = RecordId.of(stored);
-    ByteBuffer buffer = ByteBuffer.wrap(stored);
-    if (buffer.getInt(end) != RecordCodec.checksum(id, stored, RecordId.BYTES, end)) {
-      return DAMAGED;
-    }
-    long header = buffer.getLong(RecordId.BYTES);
-    long flags = header & 0xff;
-    if (header >>> 56 != VERSION || flags > RecordCodec.SEALED) {
-      return NEWER;
-    }
-    buffer.position(PREFIX_BYTES).limit(end);
+    byte[] rest = Arrays.copyOfRange(stored, RecordId.BYTES, stored.length);
     try {
-      ByteBuffer payload = flags == 0 ? buffer : keyring.open(id, header, buffer);
-      return new DecodedEntry(read(id, (header >>> 8) & TIME_BITS, payload), "");
+      Envelope envelope =
+          Envelope.open(keyring, id, Envelope.AUDIT_ENTRY, Envelope.AUDIT_ENTRY, rest);
+      return new DecodedEntry(read(id, envelope.number(), envelope.payload()), "");
     } catch (UnreadableRecordException e) {
-      return LOCKED;
+      return switch (e.fault()) {
+        case DAMAGED -> DAMAGED;
+        case NEWER -> NEWER;
+        case LOCKED -> LOCKED;
+      };
     } catch (IllegalArgumentException e) {
       // The checksum held, so these are the bytes that their writer meant.
       return NEWER;

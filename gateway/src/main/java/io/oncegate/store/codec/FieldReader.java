@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Headers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +25,12 @@ final class FieldReader {
   private final @Nullable Object[] latest;
   private final ByteArrayOutputStream unknown = new ByteArrayOutputStream(0);
 
-  /** Fields up to {@code lastKnown} are read, and the others are kept as they are. */
-  FieldReader(ByteBuffer message, int lastKnown) {
-    this(message, lastKnown, 0);
-  }
-
-  /** {@code knownMark} is a required field that is only there to keep earlier releases out. */
-  FieldReader(ByteBuffer message, int lastKnown, int knownMark) {
+  /**
+   * Fields up to {@code lastKnown} are read, and the others are kept as they are.
+   *
+   * @param knownMarks required fields that are only there to keep earlier releases out
+   */
+  FieldReader(ByteBuffer message, int lastKnown, int... knownMarks) {
     latest = new Object[lastKnown + 1];
     int offset = message.arrayOffset() + message.position();
     CodedInputStream in =
@@ -42,7 +43,7 @@ final class FieldReader {
         if (field <= lastKnown) {
           latest[field] = value(in, tag);
           known.add(new Occurrence(field, latest[field]));
-        } else if (field == knownMark) {
+        } else if (IntStream.of(knownMarks).anyMatch(mark -> mark == field)) {
           in.skipField(tag);
         } else if (field < Format2.FIRST_REQUIRED && in.skipField(tag)) {
           unknown.write(message.array(), offset + start, in.getTotalBytesRead() - start);
@@ -97,6 +98,16 @@ final class FieldReader {
 
   List<String> texts(int field) {
     return each(field, Bytes::toUtf8);
+  }
+
+  Headers headers(int nameField, int valueField) {
+    List<String> names = texts(nameField);
+    List<String> values = texts(valueField);
+    Payloads.require(names.size() == values.size());
+    return new Headers(
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Headers.Field(names.get(i), values.get(i)))
+            .toList());
   }
 
   /** The elements of a repeated field. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.CodedOutputStream;
 import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Headers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -48,9 +49,19 @@ final class FieldWriter {
   }
 
   FieldWriter bytes(int field, Bytes value) {
-    return value.size() == 0
-        ? this
-        : write(value.size(), stream -> stream.writeByteArray(field, value.array()));
+    return value.size() == 0 ? this : element(field, value);
+  }
+
+  /** Writes the bytes even if there are none, since each element of a repeated field counts. */
+  FieldWriter element(int field, Bytes value) {
+    return write(value.size(), stream -> stream.writeByteArray(field, value.array()));
+  }
+
+  FieldWriter headers(int nameField, int valueField, Headers headers) {
+    for (Headers.Field line : headers.fields()) {
+      text(nameField, line.name()).text(valueField, line.value());
+    }
+    return this;
   }
 
   FieldWriter text(int field, String text) {

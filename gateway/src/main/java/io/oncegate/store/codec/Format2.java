@@ -1,7 +1,9 @@
 package io.oncegate.store.codec;
 
+import io.oncegate.core.record.Background;
 import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.HistoryEntry;
+import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.VerdictType;
 import java.util.EnumSet;
@@ -28,6 +30,11 @@ final class Format2 {
   static final List<VerdictType> VERDICT_TYPES = VerdictType.KNOWN;
   static final List<HistoryEntry.Type> ENTRY_TYPES =
       List.copyOf(EnumSet.complementOf(EnumSet.of(HistoryEntry.Type.OTHER)));
+  static final List<Background.Resends> RESENDS = List.of(Background.Resends.values());
+  static final List<Background.Step> STEPS = List.of(Background.Step.values());
+
+  /** {@link Stall#OTHER} is written as -1, since a later release gives its place to another. */
+  static final List<Stall> STALLS = List.copyOf(EnumSet.complementOf(EnumSet.of(Stall.OTHER)));
 
   /** The payload's own fields. */
   static final class Top {
@@ -58,13 +65,30 @@ final class Format2 {
     static final int WRITTEN_OFF = 25;
     static final int CLEARED_BELOW = 26;
     static final int CLEARED_SUCCESS = 27;
-    static final int LAST = CLEARED_SUCCESS;
+    static final int KEPT_TOKEN = 28;
+    static final int KEPT_BYTES = 29;
+    static final int KEPT_AT = 30;
+    static final int RESENDS = 31;
+    static final int NEXT_STEP = 32;
+    static final int NEXT_AT = 33;
+    static final int STALL = 34;
+    static final int RESENT = 35;
+    static final int LOOKUPS = 36;
+    static final int ANNOUNCED_AT = 37;
+    static final int LAST_EVENT_AT = 38;
+    static final int LAST = LAST_EVENT_AT;
 
     /**
      * Marks a record that a release without clear and reopen would misjudge: it would take a
      * cleared action for the next one, or look up a damaged record under no key and then send it.
      */
     static final int NEEDS_VERDICTS = 1001;
+
+    /**
+     * Marks a record whose request is kept. A release that knows nothing of that would tell a
+     * caller that nothing happened, and leave the request for a worker to send.
+     */
+    static final int NEEDS_KEPT_REQUESTS = 1002;
 
     private Top() {}
   }

@@ -1,19 +1,23 @@
 package io.oncegate.store.codec;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.oncegate.core.message.Bytes;
-import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.record.Attribution;
+import io.oncegate.core.record.Background;
 import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Note;
+import io.oncegate.core.record.Notice;
 import io.oncegate.core.record.Past;
 import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.RequestSummary;
+import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.Stored;
 import io.oncegate.core.record.Verdict;
@@ -49,7 +53,8 @@ final class Format2Reader {
   }
 
   static Stored read(RecordId id, long revision, ByteBuffer payload) {
-    FieldReader in = new FieldReader(payload, Top.LAST, Top.NEEDS_VERDICTS);
+    FieldReader in =
+        new FieldReader(payload, Top.LAST, Top.NEEDS_VERDICTS, Top.NEEDS_KEPT_REQUESTS);
     Payloads.require(in.has(Top.KIND));
     return switch (in.integer(Top.KIND)) {
       case Format2.KIND_POINTER ->
@@ -74,7 +79,35 @@ final class Format2Reader {
         state(),
         in.each(Top.HISTORY, this::entry),
         past(),
+        background(),
+        new Notice(in.number(Top.ANNOUNCED_AT), in.number(Top.LAST_EVENT_AT)),
         in.unknownFields());
+  }
+
+  /**
+   * A choice that only a later release knows is read as the one under which the worker does least.
+   */
+  private Background background() {
+    Background.Step step = choice(Format2.STEPS, Top.NEXT_STEP);
+    return new Background(
+        in.has(Top.KEPT_TOKEN)
+            ? new Background.Kept(
+                in.number(Top.KEPT_TOKEN), in.integer(Top.KEPT_BYTES), in.number(Top.KEPT_AT))
+            : null,
+        requireNonNullElse(choice(Format2.RESENDS, Top.RESENDS), Background.Resends.BARRED),
+        in.has(Top.NEXT_STEP) && step != null
+            ? new Background.Next(step, in.number(Top.NEXT_AT))
+            : null,
+        in.has(Top.STALL)
+            ? requireNonNullElse(choice(Format2.STALLS, Top.STALL), Stall.OTHER)
+            : null,
+        in.integer(Top.RESENT),
+        in.integer(Top.LOOKUPS));
+  }
+
+  private <T> @Nullable T choice(List<T> known, int field) {
+    long number = in.number(field);
+    return number >= 0 && number < known.size() ? known.get((int) number) : null;
   }
 
   private Past past() {
@@ -195,16 +228,10 @@ final class Format2Reader {
   }
 
   private Response response() {
-    List<String> names = in.texts(Top.HEADER_NAME);
-    List<String> values = in.texts(Top.HEADER_VALUE);
-    Payloads.require(in.has(Top.STATUS) && names.size() == values.size());
-    List<Headers.Field> fields =
-        IntStream.range(0, names.size())
-            .mapToObj(i -> new Headers.Field(names.get(i), values.get(i)))
-            .toList();
+    Payloads.require(in.has(Top.STATUS));
     return new Response(
         in.integer(Top.STATUS),
-        new Headers(fields),
+        in.headers(Top.HEADER_NAME, Top.HEADER_VALUE),
         in.bytes(Top.BODY),
         !in.flag(Top.BODY_DROPPED));
   }

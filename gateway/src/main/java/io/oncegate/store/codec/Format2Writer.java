@@ -1,8 +1,8 @@
 package io.oncegate.store.codec;
 
 import io.oncegate.core.message.Bytes;
-import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Background;
 import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
@@ -18,7 +18,6 @@ import io.oncegate.core.record.Verdict;
 import io.oncegate.store.codec.Format2.OfEntry;
 import io.oncegate.store.codec.Format2.OfGeneration;
 import io.oncegate.store.codec.Format2.Top;
-import java.nio.ByteBuffer;
 
 /** Writes a payload. {@link Format2Reader} mirrors it, method for method. */
 final class Format2Writer {
@@ -34,7 +33,7 @@ final class Format2Writer {
     this.origin = origin;
   }
 
-  static ByteBuffer write(Stored stored) {
+  static FieldWriter write(Stored stored) {
     if (stored instanceof KeyRecord record) {
       return new Format2Writer(record.generation().firstClaimAt()).record(record);
     }
@@ -47,10 +46,10 @@ final class Format2Writer {
     } else {
       out.always(Top.KIND, Format2.KIND_NOTE).bytes(Top.VALUE, ((Note) stored).value());
     }
-    return out.number(Top.DUE_AT, stored.dueAt()).toBuffer();
+    return out.number(Top.DUE_AT, stored.dueAt());
   }
 
-  private ByteBuffer record(KeyRecord record) {
+  private FieldWriter record(KeyRecord record) {
     RecordKey recordKey = record.recordKey();
     start(record.state()).text(Top.UPSTREAM, recordKey.upstream());
     recordKey.scope().forEach(value -> out.text(Top.SCOPE, value));
@@ -62,7 +61,29 @@ final class Format2Writer {
             Top.NEEDS_VERDICTS,
             record.past().clearedBelow() > 0
                 || (record.generation().isLost() && record.index() == State.Index.OPEN));
-    return state(record.state()).fields(record.unknownFields()).toBuffer();
+    background(record.background())
+        .number(Top.ANNOUNCED_AT, record.notice().announcedAt())
+        .number(Top.LAST_EVENT_AT, record.notice().lastEventAt());
+    return state(record.state()).fields(record.unknownFields());
+  }
+
+  private FieldWriter background(Background background) {
+    Background.Kept kept = background.kept();
+    if (kept != null) {
+      out.always(Top.KEPT_TOKEN, kept.token())
+          .number(Top.KEPT_BYTES, kept.bytes())
+          .number(Top.KEPT_AT, kept.at())
+          .flag(Top.NEEDS_KEPT_REQUESTS, true);
+    }
+    out.number(Top.RESENDS, Format2.RESENDS.indexOf(background.resends()));
+    Background.Next next = background.next();
+    if (next != null) {
+      out.always(Top.NEXT_STEP, Format2.STEPS.indexOf(next.step())).number(Top.NEXT_AT, next.at());
+    }
+    if (background.stall() != null) {
+      out.always(Top.STALL, Format2.STALLS.indexOf(background.stall()));
+    }
+    return out.number(Top.RESENT, background.resent()).number(Top.LOOKUPS, background.lookups());
   }
 
   /** A payload of its own, without names or history. */
@@ -193,10 +214,9 @@ final class Format2Writer {
   }
 
   private FieldWriter response(Response response) {
-    out.always(Top.STATUS, response.status());
-    for (Headers.Field field : response.headers().fields()) {
-      out.text(Top.HEADER_NAME, field.name()).text(Top.HEADER_VALUE, field.value());
-    }
-    return out.bytes(Top.BODY, response.body()).flag(Top.BODY_DROPPED, !response.whole());
+    return out.always(Top.STATUS, response.status())
+        .headers(Top.HEADER_NAME, Top.HEADER_VALUE, response.headers())
+        .bytes(Top.BODY, response.body())
+        .flag(Top.BODY_DROPPED, !response.whole());
   }
 }

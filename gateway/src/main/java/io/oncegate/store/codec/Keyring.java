@@ -2,6 +2,7 @@ package io.oncegate.store.codec;
 
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.store.codec.UnreadableRecordException.Fault;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -48,18 +49,20 @@ final class Keyring {
     return sealed.flip();
   }
 
-  ByteBuffer open(RecordId id, long header, ByteBuffer sealed) throws UnreadableRecordException {
+  Envelope open(RecordId id, long header, ByteBuffer sealed) throws UnreadableRecordException {
     if (sealed.remaining() < NONCE_BYTES + TAG_BYTES) {
-      throw new UnreadableRecordException(id, "is damaged. Restore it from a backup.");
+      throw new UnreadableRecordException(
+          id, "is damaged. Restore it from a backup.", Fault.LOCKED);
     }
     byte[] nonce = new byte[NONCE_BYTES];
     sealed.get(nonce);
-    for (SecretKeySpec key : keys) {
+    for (int place = 0; place < keys.size(); place++) {
       try {
-        return ByteBuffer.wrap(
-            cipher(Cipher.DECRYPT_MODE, key, nonce, id, header)
+        byte[] payload =
+            cipher(Cipher.DECRYPT_MODE, keys.get(place), nonce, id, header)
                 .doFinal(
-                    sealed.array(), sealed.arrayOffset() + sealed.position(), sealed.remaining()));
+                    sealed.array(), sealed.arrayOffset() + sealed.position(), sealed.remaining());
+        return new Envelope(header, ByteBuffer.wrap(payload), place > 0);
       } catch (AEADBadTagException e) {
         // A record does not name its key, so the next one may fit.
       } catch (GeneralSecurityException e) {
@@ -67,7 +70,9 @@ final class Keyring {
       }
     }
     throw new UnreadableRecordException(
-        id, "is encrypted with a key that this instance lacks. Add it to store.encryption_keys.");
+        id,
+        "is encrypted with a key that this instance lacks. Add it to store.encryption_keys.",
+        Fault.LOCKED);
   }
 
   private static Cipher cipher(int mode, SecretKeySpec key, byte[] nonce, RecordId id, long header)
@@ -75,7 +80,7 @@ final class Keyring {
     Cipher cipher = CIPHER.get();
     cipher.init(mode, key, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce));
     cipher.updateAAD(
-        ByteBuffer.allocate(RecordId.BYTES + RecordCodec.HEADER_BYTES)
+        ByteBuffer.allocate(RecordId.BYTES + Envelope.HEADER_BYTES)
             .putLong(id.high())
             .putLong(id.low())
             .putLong(header)

@@ -8,7 +8,6 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32C;
 
 /**
  * Turns a record into the bytes that a store keeps, and back. Thread-safe. The format is permanent;
@@ -19,21 +18,19 @@ import java.util.zip.CRC32C;
  * </pre>
  */
 public final class RecordCodec {
-  /** The version, the revision and the flags, which are never encrypted. */
-  static final int HEADER_BYTES = 8;
-
-  static final int SEALED = 1;
-
   private static final int VERSION = 2;
-  private static final int CHECKSUM_BYTES = 4;
 
   private final Keyring keyring;
   private final AuditCodec audit;
+  private final KeptCodec kept;
+  private final EventCodec events;
 
   /** The first key writes and all read. With none, records are written in the clear. */
   public RecordCodec(List<Bytes> encryptionKeys) {
     this.keyring = new Keyring(encryptionKeys);
     this.audit = new AuditCodec(keyring);
+    this.kept = new KeptCodec(keyring);
+    this.events = new EventCodec(keyring);
   }
 
   /** The codec of audit entries, under the same keys. */
@@ -41,16 +38,19 @@ public final class RecordCodec {
     return audit;
   }
 
+  /** The codec of kept requests, under the same keys. */
+  public KeptCodec kept() {
+    return kept;
+  }
+
+  /** The codec of owed events, under the same keys. */
+  public EventCodec events() {
+    return events;
+  }
+
   public byte[] encode(Stored record) {
-    long flags = keyring.isEmpty() ? 0 : SEALED;
-    long header = (long) VERSION << 56 | record.revision() << 8 | flags;
-    ByteBuffer payload = Format2Writer.write(record);
-    if (!keyring.isEmpty()) {
-      payload = keyring.seal(record.id(), header, payload);
-    }
-    ByteBuffer stored = ByteBuffer.allocate(HEADER_BYTES + payload.remaining() + CHECKSUM_BYTES);
-    stored.putLong(header).put(payload);
-    return stored.putInt(checksum(record.id(), stored.array(), 0, stored.position())).array();
+    return Envelope.wrap(
+        keyring, record.id(), VERSION, record.revision(), Format2Writer.write(record).toBuffer());
   }
 
   /**
@@ -59,46 +59,22 @@ public final class RecordCodec {
    */
   public static long revisionOf(byte[] stored) {
     long revision =
-        stored.length < HEADER_BYTES - 1
+        stored.length < Envelope.HEADER_BYTES - 1
             ? 0
-            : (ByteBuffer.wrap(Arrays.copyOf(stored, HEADER_BYTES)).getLong() >>> 8)
+            : (ByteBuffer.wrap(Arrays.copyOf(stored, Envelope.HEADER_BYTES)).getLong() >>> 8)
                 & KeyRecord.MAX_REVISION;
     return revision == 0 ? KeyRecord.MAX_REVISION : revision;
   }
 
   public Stored decode(RecordId id, byte[] stored) throws UnreadableRecordException {
-    int end = stored.length - CHECKSUM_BYTES;
-    ByteBuffer buffer = ByteBuffer.wrap(stored);
-    if (end < HEADER_BYTES || buffer.getInt(end) != checksum(id, stored, 0, end)) {
-      throw UnreadableRecordException.damaged(id);
-    }
-    long header = buffer.getLong();
-    long flags = header & 0xff;
-    if (stored[0] < 1 || stored[0] > VERSION || flags > SEALED) {
-      throw newer(id);
-    }
-    buffer.limit(end);
-    ByteBuffer payload = flags == SEALED ? keyring.open(id, header, buffer) : buffer;
+    Envelope envelope = Envelope.open(keyring, id, 1, VERSION, stored);
     try {
-      return stored[0] == 1
-          ? Format1Reader.read(id, revisionOf(stored), payload)
-          : Format2Reader.read(id, revisionOf(stored), payload);
+      return envelope.format() == 1
+          ? Format1Reader.read(id, revisionOf(stored), envelope.payload())
+          : Format2Reader.read(id, revisionOf(stored), envelope.payload());
     } catch (BufferUnderflowException | IllegalArgumentException e) {
       // The checksum held, so these are the bytes that their writer meant.
-      throw newer(id);
+      throw UnreadableRecordException.newer(id);
     }
-  }
-
-  /** Covers the id, so that a reply handed to the wrong call cannot pass for that call's record. */
-  static int checksum(RecordId id, byte[] stored, int from, int end) {
-    CRC32C crc = new CRC32C();
-    crc.update(id.toBytes());
-    crc.update(stored, from, end - from);
-    return (int) crc.getValue();
-  }
-
-  private static UnreadableRecordException newer(RecordId id) {
-    return new UnreadableRecordException(
-        id, "is in a format that this version of Oncegate does not know. Upgrade this instance.");
   }
 }

@@ -6,26 +6,40 @@ import io.oncegate.core.record.RecordId;
 public final class UnreadableRecordException extends Exception {
   private static final long serialVersionUID = 1;
 
-  private final boolean damaged;
-
-  UnreadableRecordException(RecordId id, String reason) {
-    this(id, reason, false);
+  /** Why it cannot be read. */
+  enum Fault {
+    DAMAGED,
+    NEWER,
+    LOCKED
   }
 
-  private UnreadableRecordException(RecordId id, String reason, boolean damaged) {
+  private final Fault fault;
+
+  UnreadableRecordException(RecordId id, String reason, Fault fault) {
     super("Record " + id + " " + reason);
-    this.damaged = damaged;
+    this.fault = fault;
+  }
+
+  static UnreadableRecordException newer(RecordId id) {
+    return new UnreadableRecordException(
+        id,
+        "is in a format that this version of Oncegate does not know. Upgrade this instance.",
+        Fault.NEWER);
   }
 
   static UnreadableRecordException damaged(RecordId id) {
     return new UnreadableRecordException(
         id,
         "is damaged, or was not written by Oncegate for this key. An operator must ask the provider, and then resolve or release it.",
-        true);
+        Fault.DAMAGED);
+  }
+
+  Fault fault() {
+    return fault;
   }
 
   /** Whether its checksum fails, so that no instance can be relying on it. */
   public boolean isDamaged() {
-    return damaged;
+    return fault == Fault.DAMAGED;
   }
 }

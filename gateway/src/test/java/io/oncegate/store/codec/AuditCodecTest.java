@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class AuditCodecTest {
-  private static final int PAYLOAD_AT = RecordId.BYTES + RecordCodec.HEADER_BYTES;
+  private static final int PAYLOAD_AT = RecordId.BYTES + Envelope.HEADER_BYTES;
 
   private final AuditCodec plain = new RecordCodec(List.of()).audit();
   private final RecordCodec records = new RecordCodec(List.of(Samples.key(1)));
@@ -92,7 +92,8 @@ class AuditCodecTest {
 
   private static byte[] withChecksum(byte[] stored) {
     int end = stored.length - Integer.BYTES;
-    int checksum = RecordCodec.checksum(RecordId.of(stored), stored, RecordId.BYTES, end);
+    byte[] envelope = Arrays.copyOfRange(stored, RecordId.BYTES, end);
+    int checksum = Envelope.checksum(RecordId.of(stored), envelope, envelope.length);
     return ByteBuffer.wrap(stored).putInt(end, checksum).array();
   }
 }
