@@ -34,6 +34,7 @@ class ArchitectureTest {
               "identity webhook store matcher openapi",
               "lookup store.* reconcile",
               "config",
+              "config.background",
               "config.load config.diff http",
               "connection upstream exchange observe operator telemetry startup",
               "proxy admin.http",

@@ -30,6 +30,11 @@ public record Route(
     identity = identity.withMaxBody(policy.limits().requestBodyBytes());
   }
 
+  /** Whether its requests are kept for the worker. */
+  public boolean keepsRequests() {
+    return mode == Mode.ENFORCE && policy.keepsRequests();
+  }
+
   /** A route's name, as part of a sentence. */
   public static String describe(String name) {
     return name.equals(DEFAULT_NAME) ? "requests that match no listed route" : name;

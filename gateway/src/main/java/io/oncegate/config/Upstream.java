@@ -49,6 +49,16 @@ public record Upstream(
     return Stream.concat(routes.stream(), Stream.of(fallback));
   }
 
+  /** Every route that a request can take: {@link #keyed} too. */
+  public Stream<Route> allRoutes() {
+    return Stream.concat(routesWithFallback(), Stream.of(keyed));
+  }
+
+  /** Whether any route keeps requests, and so whether a worker visits its records. */
+  public boolean keepsRequests() {
+    return allRoutes().anyMatch(Route::keepsRequests);
+  }
+
   /** The names that {@code describe} gives on any enforced route, each once. */
   public List<String> describedNames() {
     return Stream.concat(Stream.of(fallback), routes.stream())

@@ -9,6 +9,7 @@ import static io.oncegate.config.yaml.ValueType.size;
 
 import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
+import io.oncegate.config.background.BackgroundCheck;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.config.yaml.ConfigNode;
 import io.oncegate.config.yaml.NodeSchema;
@@ -136,12 +137,15 @@ final class ConfigReader {
     InetSocketAddress listen = listeners.port(LISTEN, root);
     Config.Admin admin = AdminReader.read(ADMIN.read(root), listeners, paths, warnings);
     StoreSettings store = stores.read(root.get(STORE), paths, warnings);
+    BackgroundCheck background = new BackgroundCheck(!store.encryptionKeys().isEmpty(), warnings);
     UpstreamReader reader =
-        new UpstreamReader(DEFAULTS.read(root), paths, listeners, LOG_PATHS.read(root), warnings);
+        new UpstreamReader(
+            DEFAULTS.read(root), paths, listeners, LOG_PATHS.read(root), background, warnings);
     List<Upstream> upstreams = new ArrayList<>();
     for (Map.Entry<String, ConfigNode> upstream : named.entrySet()) {
       upstreams.add(reader.read(upstream.getKey(), upstream.getValue()));
     }
+    background.checkDefaults(DEFAULTS.read(root));
     return new Config(
         listen,
         tls(root),

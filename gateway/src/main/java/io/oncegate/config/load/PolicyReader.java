@@ -6,6 +6,7 @@ import static io.oncegate.config.yaml.ValueType.choice;
 import static io.oncegate.config.yaml.ValueType.size;
 
 import io.oncegate.config.Route;
+import io.oncegate.config.background.BackgroundReader;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.config.yaml.ConfigNode;
 import io.oncegate.config.yaml.Section;
@@ -77,9 +78,15 @@ record PolicyReader(ConfigNode route, Warnings warnings) {
           size(256),
           "16MiB",
           "The largest response body that is kept for replay.");
+  private static final Setting<Long> KEPT_REQUEST =
+      LIMITS.add(
+          "kept_request",
+          size(32),
+          "1MiB",
+          "The largest request that background keeps. A larger one is sent, but not kept.");
 
   static {
-    SETTINGS.include(ResponsesReader.SETTINGS);
+    SETTINGS.include(ResponsesReader.SETTINGS).include(BackgroundReader.SETTINGS);
   }
 
   /**
@@ -123,7 +130,8 @@ record PolicyReader(ConfigNode route, Warnings warnings) {
             ProviderLinks.of(lookups.identity().url()));
     warnAboutDurations(policy);
     ResponsesReader.warn(route, policy.responses(), warnings);
-    return policy;
+    return policy.withBackground(
+        BackgroundReader.read(route, Math.toIntExact(KEPT_REQUEST.read(route))));
   }
 
   private static ConfigException needs(

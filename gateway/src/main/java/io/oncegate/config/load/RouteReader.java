@@ -17,7 +17,9 @@ import io.oncegate.describe.DescribeRules;
 import io.oncegate.identity.IdentityRules;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -78,6 +80,7 @@ final class RouteReader {
   private final Layers inherited;
   private final boolean wholePaths;
   private final Warnings warnings;
+  private final Map<Route, ConfigNode> ownEntries = new HashMap<>();
 
   RouteReader(String upstream, URI url, Layers inherited, boolean wholePaths, Warnings warnings) {
     this.upstream = upstream;
@@ -107,11 +110,17 @@ final class RouteReader {
       Route route = ownRoute(own, presetEntries);
       warnAboutUnusedSettings(own, route);
       routes.add(route);
+      ownEntries.put(route, own);
     }
     for (ConfigNode entry : presetEntries) {
       addIfReached(entry, routes);
     }
     return List.copyOf(routes);
+  }
+
+  /** The entry in the file of each of the user's routes that {@link #listed} has read. */
+  Map<Route, ConfigNode> ownEntries() {
+    return ownEntries;
   }
 
   private void addIfReached(ConfigNode presetEntry, List<Route> routes) throws ConfigException {

@@ -10,6 +10,7 @@ import static io.oncegate.config.yaml.ValueType.listOf;
 
 import io.oncegate.config.Route;
 import io.oncegate.config.Upstream;
+import io.oncegate.config.background.BackgroundCheck;
 import io.oncegate.config.yaml.ClientTls;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.config.yaml.ConfigNode;
@@ -34,6 +35,7 @@ record UpstreamReader(
     PathReader paths,
     ListenerRegistry listeners,
     boolean wholePaths,
+    BackgroundCheck background,
     Warnings warnings) {
   static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
 
@@ -138,6 +140,7 @@ record UpstreamReader(
             reader.keyed(fallback));
     listeners.serve(upstream, own);
     warnAboutUnusedSettings(own, upstream);
+    background.checkUpstream(upstream, own, reader.ownEntries());
     return upstream;
   }
 
