@@ -6,6 +6,8 @@ import io.oncegate.store.Backend;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreStatus;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.store.queue.Outbox;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -16,6 +18,16 @@ public record CheckedBackend(Backend backend, SettingsKeeper keeper) implements 
   @Override
   public AuditLog audit() {
     return backend.audit();
+  }
+
+  @Override
+  public Agenda agenda() {
+    return backend.agenda();
+  }
+
+  @Override
+  public Outbox outbox() {
+    return backend.outbox();
   }
 
   @Override

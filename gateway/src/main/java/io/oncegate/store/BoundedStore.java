@@ -37,18 +37,35 @@ record BoundedStore(
   }
 
   @Override
+  public long intactSince(RecordId id) {
+    return store.intactSince(id);
+  }
+
+  @Override
+  public void readDurably(RecordId id, Consumer<StoreReply> then) {
+    store.readDurably(id, new BoundedCall(id, null, true, then)::onReply);
+  }
+
+  /** Its caller knows the size from the record, and has charged for it. */
+  @Override
+  public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+    store.readKept(id, generation, then);
+  }
+
+  @Override
   public void read(RecordId id, Consumer<StoreReply> then) {
-    store.peek(id, new BoundedCall(id, null, then)::onReply);
+    store.peek(id, new BoundedCall(id, null, false, then)::onReply);
   }
 
   @Override
   public void write(ConditionalWrite write, Consumer<StoreReply> then) {
-    BoundedCall call = new BoundedCall(write.id(), write, then);
-    int bytes = RecordBodies.size(write.next());
-    if (bytes > INLINE_BYTES) {
+    BoundedCall call =
+        new BoundedCall(write.id(), write, write.mustBeDurable() && !write.isClaim(), then);
+    if (RecordBodies.size(write.next()) > INLINE_BYTES) {
       // Before it lands: waiters may see it first, and so may its owner if the reply is lost.
       live.add(write.next());
     }
+    int bytes = RecordBodies.carriedBy(write);
     if (bytes > LARGE_WRITE_BYTES) {
       call.queueWrite(write, bytes);
     } else {
@@ -59,14 +76,20 @@ record BoundedStore(
   private final class BoundedCall {
     private final RecordId id;
     private final @Nullable ConditionalWrite write;
+
+    /** Whether the caller relies on the replicas having what it is shown. */
+    private final boolean durable;
+
     private final long startNanos = System.nanoTime();
     private @Nullable Consumer<StoreReply> then;
     private @Nullable Future<?> timer;
     private TransferQueue.@Nullable Transfer transfer;
     private boolean writing;
 
-    BoundedCall(RecordId id, @Nullable ConditionalWrite write, Consumer<StoreReply> then) {
+    BoundedCall(
+        RecordId id, @Nullable ConditionalWrite write, boolean durable, Consumer<StoreReply> then) {
       this.id = id;
+      this.durable = durable;
       this.write = write;
       this.then = then;
     }
@@ -129,9 +152,7 @@ record BoundedStore(
       }
       // The replicas acknowledged the revision that was seen. This one may be the caller's own
       // earlier write, and it would stop trying before that is safe.
-      return write != null && write.mustBeDurable() && !write.isClaim()
-          ? new StoreReply.Failed("The record changed while it was read", false)
-          : found;
+      return durable ? new StoreReply.Failed("The record changed while it was read", false) : found;
     }
 
     /** Reads do not say whose they are, and take their turns together. */

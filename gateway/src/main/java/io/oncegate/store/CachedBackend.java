@@ -5,6 +5,8 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.oncegate.memory.MemoryBudget;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.store.queue.Outbox;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -17,7 +19,7 @@ public final class CachedBackend implements Backend {
 
   private final Backend backend;
   private final PerLoop<Store> stores;
-  private final OpenIndex index;
+  private final TimedQueries timed;
 
   public CachedBackend(
       Backend backend, EventLoopGroup loops, TelemetryListener telemetry, MemoryBudget budget) {
@@ -36,7 +38,7 @@ public final class CachedBackend implements Backend {
               Store bounded = new BoundedStore(backend.on(loop), loop, live, fetches, writes);
               return new CachedStore(new TimedStore(bounded, telemetry), loop, cache, upgrade);
             });
-    this.index = new TimedIndex(backend.index(), telemetry);
+    this.timed = new TimedQueries(telemetry);
   }
 
   @Override
@@ -46,12 +48,22 @@ public final class CachedBackend implements Backend {
 
   @Override
   public OpenIndex index() {
-    return index;
+    return timed.around(backend.index());
   }
 
   @Override
   public AuditLog audit() {
     return backend.audit();
+  }
+
+  @Override
+  public Agenda agenda() {
+    return timed.around(backend.agenda());
+  }
+
+  @Override
+  public Outbox outbox() {
+    return timed.around(backend.outbox());
   }
 
   @Override

@@ -40,6 +40,22 @@ record CachedStore(Store store, Executor loop, ReplayCache cache, UpgradeWatch u
   }
 
   @Override
+  public long intactSince(RecordId id) {
+    return store.intactSince(id);
+  }
+
+  /** Never from the cache, whose entries may have been read before any replica had them. */
+  @Override
+  public void readDurably(RecordId id, Consumer<StoreReply> then) {
+    store.readDurably(id, then);
+  }
+
+  @Override
+  public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+    store.readKept(id, generation, then);
+  }
+
+  @Override
   public void read(RecordId id, Consumer<StoreReply> then) {
     if (!answered(cached(id), then)) {
       store.read(id, remembering(then));

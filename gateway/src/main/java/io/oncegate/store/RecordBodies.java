@@ -3,11 +3,13 @@ package io.oncegate.store;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.RequestSummary;
+import io.oncegate.core.record.SideWrite;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.Stored;
 import io.oncegate.core.record.Verdict;
@@ -36,6 +38,17 @@ public final class RecordBodies {
   /** Of all its bodies: beside an operator's answer it may keep the provider's, for a reopen. */
   public static int size(@Nullable Stored stored) {
     return stored instanceof KeyRecord record ? size(record.state()) : 0;
+  }
+
+  /** The bodies that a write sends to the store: the record's, and that of a request it keeps. */
+  public static int carriedBy(ConditionalWrite write) {
+    long bytes = size(write.next());
+    for (SideWrite side : write.sides()) {
+      if (side instanceof SideWrite.Keep keep) {
+        bytes += keep.request().request().body().size();
+      }
+    }
+    return (int) Math.min(Integer.MAX_VALUE, bytes);
   }
 
   private static int size(State state) {

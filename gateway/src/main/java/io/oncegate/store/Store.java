@@ -56,7 +56,8 @@ public interface Store {
 
   /**
    * As {@link #read}, but it reports {@link StoreReply.Found} only once that state, an absence too,
-   * would survive a failover.
+   * would survive a failover. A store that is not behind a {@link CachedBackend} may report {@link
+   * StoreReply.Large} for such a state.
    */
   default void readDurably(RecordId id, Consumer<StoreReply> then) {
     read(id, then);

@@ -18,6 +18,29 @@ record TimedStore(Store store, TelemetryListener telemetry) implements Store {
   }
 
   @Override
+  public long intactSince(RecordId id) {
+    return store.intactSince(id);
+  }
+
+  @Override
+  public void readDurably(RecordId id, Consumer<StoreReply> then) {
+    store.readDurably(id, timed("read", then));
+  }
+
+  @Override
+  public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+    long start = System.nanoTime();
+    store.readKept(
+        id,
+        generation,
+        reply -> {
+          telemetry.onStoreCall(
+              "read_kept", reply instanceof KeptReply.Failed, System.nanoTime() - start);
+          then.accept(reply);
+        });
+  }
+
+  @Override
   public void read(RecordId id, Consumer<StoreReply> then) {
     store.read(id, timed("read", then));
   }

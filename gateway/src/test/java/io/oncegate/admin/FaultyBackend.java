@@ -5,11 +5,14 @@ import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.store.AuditLog;
 import io.oncegate.store.Backend;
+import io.oncegate.store.KeptReply;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.StoreStatus;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.store.queue.Outbox;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -57,10 +60,32 @@ public final class FaultyBackend implements Backend {
 
       @Override
       public void read(RecordId id, Consumer<StoreReply> then) {
+        unlessDown(id, then, () -> store.read(id, then));
+      }
+
+      @Override
+      public void readDurably(RecordId id, Consumer<StoreReply> then) {
+        unlessDown(id, then, () -> store.readDurably(id, then));
+      }
+
+      @Override
+      public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+        unlessDown(
+            id,
+            failed -> then.accept(new KeptReply.Failed("no reply")),
+            () -> store.readKept(id, generation, then));
+      }
+
+      @Override
+      public long intactSince(RecordId id) {
+        return loss == null ? store.intactSince(id) : Long.MAX_VALUE;
+      }
+
+      private void unlessDown(RecordId id, Consumer<StoreReply> then, Runnable read) {
         if (down || id.equals(unreadable)) {
           loop.execute(() -> then.accept(new StoreReply.Failed("no reply", false)));
         } else {
-          store.read(id, then);
+          read.run();
         }
       }
 
@@ -89,6 +114,16 @@ public final class FaultyBackend implements Backend {
   @Override
   public AuditLog audit() {
     return query -> down ? failure() : real.audit().read(query);
+  }
+
+  @Override
+  public Agenda agenda() {
+    return real.agenda();
+  }
+
+  @Override
+  public Outbox outbox() {
+    return real.outbox();
   }
 
   @Override
