@@ -3,10 +3,10 @@ package io.oncegate.app;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.EventLoop;
+import io.oncegate.capacity.CircuitBreaker;
+import io.oncegate.capacity.ConcurrencyLimiter;
 import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
-import io.oncegate.exchange.CircuitBreaker;
-import io.oncegate.exchange.ConcurrencyLimiter;
 import io.oncegate.exchange.ExchangeContext;
 import io.oncegate.http.NettyLoop;
 import io.oncegate.http.TlsContexts;

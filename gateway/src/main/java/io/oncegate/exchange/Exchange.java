@@ -2,6 +2,7 @@ package io.oncegate.exchange;
 
 import static java.util.Objects.requireNonNull;
 
+import io.oncegate.capacity.Permit;
 import io.oncegate.core.decision.Conclusion;
 import io.oncegate.core.decision.Decision;
 import io.oncegate.core.decision.Placement;

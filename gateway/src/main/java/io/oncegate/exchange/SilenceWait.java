@@ -1,5 +1,7 @@
 package io.oncegate.exchange;
 
+import io.oncegate.capacity.ConcurrencyLimiter;
+
 /**
  * The wait of a new key, before its claim, while it is too early to tell a slow provider from one
  * that hangs. It ends with the provider's next answer, the breaker's opening or the route's {@code

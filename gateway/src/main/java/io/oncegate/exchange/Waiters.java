@@ -1,5 +1,6 @@
 package io.oncegate.exchange;
 
+import io.oncegate.capacity.ConcurrencyLimiter;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.spi.Loop;
 import io.oncegate.store.Store;

@@ -3,6 +3,8 @@ package io.oncegate.simulation;
 import static io.oncegate.core.SampleRequest.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.capacity.CircuitBreaker;
+import io.oncegate.capacity.ConcurrencyLimiter;
 import io.oncegate.core.SampleRequest;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Outcome;
@@ -14,8 +16,6 @@ import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.policy.ResponseRules;
 import io.oncegate.core.record.State;
-import io.oncegate.exchange.CircuitBreaker;
-import io.oncegate.exchange.ConcurrencyLimiter;
 import io.oncegate.exchange.ExchangeContext;
 import io.oncegate.exchange.ProtectedRequest;
 import io.oncegate.simulation.SimulatedProvider.Fate;

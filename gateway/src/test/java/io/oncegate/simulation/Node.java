@@ -2,10 +2,10 @@ package io.oncegate.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.capacity.CircuitBreaker;
+import io.oncegate.capacity.ConcurrencyLimiter;
 import io.oncegate.core.message.Answer;
 import io.oncegate.exchange.Caller;
-import io.oncegate.exchange.CircuitBreaker;
-import io.oncegate.exchange.ConcurrencyLimiter;
 import io.oncegate.exchange.ExchangeContext;
 import io.oncegate.exchange.ProtectedRequest;
 import io.oncegate.spi.Loop;

@@ -1,4 +1,4 @@
-package io.oncegate.exchange;
+package io.oncegate.capacity;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * One of an upstream's slots for calls in flight, held from a claim or a lookup until the store has
  * its result. It also tells the circuit breaker, once, what became of the call.
  */
-final class Permit {
+public final class Permit {
   /** Holds nothing, and ignores every call. */
-  static final Permit NONE = new Permit(null);
+  public static final Permit NONE = new Permit(null);
 
   /** Null once released. */
   private @Nullable ConcurrencyLimiter limiter;
@@ -27,16 +27,16 @@ final class Permit {
   }
 
   /** Whether the breaker lets a new key through. A key that is unknown already need not ask. */
-  boolean tryNewKey(long nowNanos) {
+  public boolean tryNewKey(long nowNanos) {
     ticket = requireNonNull(limiter).breaker().tryRequest(nowNanos);
     return ticket != CircuitBreaker.Ticket.REFUSED;
   }
 
-  void onSent(long nowNanos) {
+  public void onSent(long nowNanos) {
     unanswered = requireNonNull(limiter).breaker().onSent(nowNanos);
   }
 
-  void onOutcome(OutcomeDecider attempt, long nowNanos) {
+  public void onOutcome(OutcomeDecider attempt, long nowNanos) {
     if (attempt.isUnknown()) {
       onFailure(nowNanos);
     } else if (attempt.outcome() instanceof Outcome.NotSent) {
@@ -49,16 +49,16 @@ final class Permit {
     }
   }
 
-  void onFailure(long nowNanos) {
+  public void onFailure(long nowNanos) {
     report(breaker -> breaker.onFailure(ticket, nowNanos));
   }
 
-  void onNotSent() {
+  public void onNotSent() {
     report(breaker -> breaker.onNotSent(ticket));
   }
 
   /** Does nothing after the first time. */
-  void release() {
+  public void release() {
     onNotSent();
     if (limiter != null) {
       limiter.onReleased();

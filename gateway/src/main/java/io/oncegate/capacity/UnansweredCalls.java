@@ -1,4 +1,4 @@
-package io.oncegate.exchange;
+package io.oncegate.capacity;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;

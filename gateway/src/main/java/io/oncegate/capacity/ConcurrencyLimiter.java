@@ -1,4 +1,4 @@
-package io.oncegate.exchange;
+package io.oncegate.capacity;
 
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,11 +36,11 @@ public final class ConcurrencyLimiter {
   }
 
   /** Many unanswered calls count as no room, so that a retry is read before it could be paused. */
-  boolean hasRoomForNewKey() {
+  public boolean hasRoomForNewKey() {
     return breaker.isCalm() && inFlight.get() < maxInFlight;
   }
 
-  Optional<Permit> tryAcquire() {
+  public Optional<Permit> tryAcquire() {
     if (inFlight.incrementAndGet() > maxInFlight) {
       onReleased();
       return Optional.empty();
@@ -52,7 +52,7 @@ public final class ConcurrencyLimiter {
     inFlight.decrementAndGet();
   }
 
-  boolean tryWait() {
+  public boolean tryWait() {
     if (waiters.incrementAndGet() > maxWaiters) {
       stopWaiting(1);
       return false;
@@ -60,15 +60,15 @@ public final class ConcurrencyLimiter {
     return true;
   }
 
-  void stopWaiting(int count) {
+  public void stopWaiting(int count) {
     waiters.addAndGet(-count);
   }
 
-  void onExchangeStarted() {
+  public void onExchangeStarted() {
     exchanges.incrementAndGet();
   }
 
-  void onExchangeEnded() {
+  public void onExchangeEnded() {
     exchanges.decrementAndGet();
   }
 }

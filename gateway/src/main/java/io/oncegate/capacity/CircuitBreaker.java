@@ -1,4 +1,4 @@
-package io.oncegate.exchange;
+package io.oncegate.capacity;
 
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.spi.TelemetryListener.BreakerState;
@@ -82,7 +82,7 @@ public final class CircuitBreaker {
   }
 
   /** Whether new keys are paused for a silence that is still too short to open the breaker. */
-  boolean isInDoubt(long nowNanos) {
+  public boolean isInDoubt(long nowNanos) {
     long silence = silenceMillis(nowNanos);
     return isClosed() && silence >= DOUBT_MILLIS && silence < HANG_MILLIS;
   }
@@ -119,7 +119,7 @@ public final class CircuitBreaker {
     moveTo(BreakerState.OPEN);
   }
 
-  synchronized long millisUntilProbe(long nowNanos) {
+  public synchronized long millisUntilProbe(long nowNanos) {
     return isClosed()
         ? DOUBT_MILLIS
         : TimeUnit.NANOSECONDS.toMillis(openedAtNanos + cooldownNanos - nowNanos);
