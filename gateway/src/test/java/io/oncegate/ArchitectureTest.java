@@ -31,7 +31,7 @@ class ArchitectureTest {
               "core.decision memory",
               "core.background spi state content config.yaml store.codec store.queue statement",
               "capacity describe presets",
-              "identity webhook store matcher openapi",
+              "identity notify webhook store matcher openapi",
               "lookup store.* reconcile",
               "config",
               "config.background",

@@ -1,6 +1,8 @@
 package io.oncegate.config;
 
+import io.oncegate.core.policy.Subscription;
 import io.oncegate.describe.PathMask;
+import io.oncegate.notify.Receiver;
 import io.oncegate.store.StoreSettings;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A whole, valid configuration.
  *
  * @param tls set if the proxy listeners speak TLS
+ * @param receivers the entries of {@code notify}
  * @param warnings settings that are legal but odd, each with its file and line
  */
 public record Config(
@@ -25,10 +28,19 @@ public record Config(
     Log log,
     StoreSettings store,
     List<Upstream> upstreams,
+    List<Receiver> receivers,
     List<String> warnings) {
   /** Every route of every upstream, the fallbacks included. */
   public Stream<Route> routes() {
     return upstreams.stream().flatMap(Upstream::routesWithFallback);
+  }
+
+  /** What the receivers want to hear of one upstream's records. */
+  public List<Subscription> subscriptions(String upstream) {
+    return receivers.stream()
+        .filter(receiver -> receiver.hearsOf(upstream))
+        .map(Receiver::subscription)
+        .toList();
   }
 
   /** The longest that a request can take from its claim until its answer is recorded. */

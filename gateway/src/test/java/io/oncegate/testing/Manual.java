@@ -65,6 +65,9 @@ public final class Manual {
     if (reference.matches("(?i).*redis.url.*")) {
       return "redis://127.0.0.1:1";
     }
+    if (reference.matches("(?i).*notify.*")) {
+      return "whsec_" + "A".repeat(32);
+    }
     // No two operators may share a token.
     return all("(?i)(on.call|finance)", reference).stream().findFirst().orElse("") + "A".repeat(43);
   }

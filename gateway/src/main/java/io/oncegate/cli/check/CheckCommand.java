@@ -113,6 +113,7 @@ public final class CheckCommand implements Callable<Integer> {
     List<String> warnings = new ArrayList<>(config.warnings());
     if (openApi == null) {
       config.upstreams().forEach(upstream -> new UpstreamReport(config, upstream).print(printer));
+      printer.section("Events", EventsReport.sentences(config));
       printer.section("Store", describe(config.store()));
     } else {
       try {

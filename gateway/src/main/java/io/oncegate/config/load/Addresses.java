@@ -2,20 +2,16 @@ package io.oncegate.config.load;
 
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.config.yaml.ConfigNode;
+import io.oncegate.config.yaml.Urls;
 import io.oncegate.config.yaml.ValueType;
 import io.oncegate.config.yaml.Values;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Reads listening addresses and URLs. An error never repeats a URL, which may hold a password. */
+/** Reads listening addresses and providers' URLs. */
 final class Addresses {
 
   private static final String LOOPBACK = "127.0.0.1";
@@ -55,7 +51,7 @@ final class Addresses {
 
   /** A provider's URL, with a lower-case scheme and no trailing slash. */
   static URI provider(ConfigNode node) throws ConfigException {
-    URI url = url(node, "https", "http");
+    URI url = Urls.read(node, "https", "http");
     if (url.getRawUserInfo() != null) {
       throw node.error("cannot hold a user or password; callers send their own credentials");
     }
@@ -66,42 +62,5 @@ final class Addresses {
       throw node.error("cannot hold the segments . or ..");
     }
     return URI.create(url.toASCIIString().replaceFirst("/+$", ""));
-  }
-
-  /** An egress proxy; null for "none" and for an empty value. */
-  static @Nullable URI proxy(ConfigNode node) throws ConfigException {
-    if (Set.of("none", "").contains(Values.lowerCase(node))) {
-      return null;
-    }
-    URI url = url(node, "http");
-    if (url.getPort() < 0
-        || !url.getRawPath().matches("/?")
-        || url.getRawQuery() != null
-        || url.getRawFragment() != null
-        || (url.getRawUserInfo() != null && !url.getRawUserInfo().contains(":"))) {
-      throw node.error(
-          "expected http://[user:password@]host:port, or none; percent-encode a password");
-    }
-    return URI.create(url.toASCIIString().replaceFirst("/$", ""));
-  }
-
-  private static URI url(ConfigNode node, String... schemes) throws ConfigException {
-    String[] parts = node.text().strip().split("://", 2);
-    String scheme = parts[0].toLowerCase(Locale.ROOT);
-    if (parts.length < 2 || !List.of(schemes).contains(scheme)) {
-      throw node.error("must start with " + String.join(":// or ", schemes) + "://");
-    }
-    try {
-      URI url = new URI(scheme + "://" + parts[1]).parseServerAuthority();
-      if (url.getHost() == null || url.getPort() == 0 || url.getPort() > Values.MAX_PORT) {
-        throw node.error("needs a host, and any port must be from 1 to " + Values.MAX_PORT);
-      }
-      return url;
-    } catch (URISyntaxException e) {
-      throw node.error(
-          "is not a valid URL ("
-              + e.getReason()
-              + "); a host holds letters, digits, dots and hyphens, and other parts must be percent-encoded");
-    }
   }
 }

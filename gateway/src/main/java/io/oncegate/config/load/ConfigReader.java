@@ -18,6 +18,7 @@ import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
 import io.oncegate.config.yaml.ValueType;
 import io.oncegate.config.yaml.Warnings;
+import io.oncegate.notify.NotifyReader;
 import io.oncegate.store.StoreSettings;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -108,6 +109,9 @@ final class ConfigReader {
                       + "$\"}}"),
           "The providers, by name. A name is part of every record's id.");
 
+  private static final Setting<List<ConfigNode>> NOTIFY =
+      SETTINGS.add("notify", NotifyReader.TYPE, "Receivers of signed events about records.");
+
   private final PathReader paths;
   private final StoreReader stores;
   private final Warnings warnings = new Warnings();
@@ -160,6 +164,7 @@ final class ConfigReader {
             LOG_FORMAT.read(root) == LogFormat.JSON, ACCESS_LOG.read(root), LOG_PATHS.read(root)),
         store,
         List.copyOf(upstreams),
+        new NotifyReader(named.keySet(), paths, warnings).read(NOTIFY.read(root)),
         warnings.toList());
   }
 

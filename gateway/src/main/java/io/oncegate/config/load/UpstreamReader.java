@@ -17,6 +17,7 @@ import io.oncegate.config.yaml.ConfigNode;
 import io.oncegate.config.yaml.PathReader;
 import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
+import io.oncegate.config.yaml.Urls;
 import io.oncegate.config.yaml.ValueType;
 import io.oncegate.config.yaml.Warnings;
 import io.oncegate.presets.Presets;
@@ -126,7 +127,7 @@ record UpstreamReader(
             LISTEN.isSet(own) ? listeners.port(LISTEN, own) : null,
             HOSTS.node(layered).list(listeners::host),
             PRESERVE_HOST.read(layered),
-            PROXY.isSet(layered) ? Addresses.proxy(PROXY.read(layered)) : null,
+            PROXY.isSet(layered) ? Urls.proxy(PROXY.read(layered)) : null,
             ClientTls.read(tls, paths),
             // A few events that crash a handler must not pause the others, which may not come
             // again.
