@@ -546,7 +546,7 @@ components:
         [id, upstream, key, scope, state, revision, generation, provider_key, first_claimed_at,
          unknown_since, age_seconds, release_after, expires_at, refusal, retryable_at, kept_status,
          status, request, actions, verdict, clear_after, clear_needs_succeeded, earlier_action,
-         sent_after_verdict, late_success]
+         sent_after_verdict, late_success, background, announced_at]
       properties:
         id: {type: string, description: Opaque and URL-safe.}
         upstream: {type: string, description: May be empty if the record replaced a damaged one.}
@@ -596,6 +596,11 @@ components:
         late_success:
           type: boolean
           description: Whether a late answer showed that the action happened, whatever is recorded.
+        background: {$ref: "#/components/schemas/Background"}
+        announced_at:
+          type: [string, "null"]
+          format: date-time
+          description: When the event record.unknown last fell due. Null once the record closes.
         found_by: {type: string, description: "In a search, the key as it was given."}
         response:
           description: The recorded or kept response. Left out of lists.
@@ -620,6 +625,32 @@ components:
         path: {type: string, description: As the logs show it.}
         fields: {type: object, additionalProperties: {type: string}, description: The described values.}
         cut: {type: array, items: {type: string}, description: The names of those that were cut short.}
+    Background:
+      description: What the worker did, and what it will do or why it will not. Null if it has no part in the record.
+      type: [object, "null"]
+      required: [kept, resends, lookups, next, reason]
+      properties:
+        kept: {type: boolean, description: Whether the request is stored beside the record.}
+        resends: {type: integer, description: How many the worker has begun.}
+        lookups: {type: integer, description: How many the worker has begun.}
+        next:
+          description: Set only while the record is unknown.
+          type: [object, "null"]
+          required: [step, at]
+          properties:
+            step: {enum: [resend, lookup]}
+            at: {type: string, format: date-time, description: The earliest time for it.}
+        reason:
+          description: Why the worker does nothing or, beside a next step, why it does not resend.
+          type: [object, "null"]
+          required: [code, text]
+          properties:
+            code:
+              enum:
+                [not_kept, too_large, unreadable, route_gone, not_enforced, background_off, other_url,
+                 other_identity, credentials_refused, caller_refused, no_resend_for, resend_over,
+                 store_loss, no_means, lookups_over, other]
+            text: {type: string, description: For a person.}
     Step:
       type: object
       required: [at, event, status, actor, note, batch]
@@ -631,7 +662,7 @@ components:
              lookup_found, lookup_absent, lookup_inconclusive, operator_resolved, operator_released,
              refusal_retried, operator_reopened, operator_cleared, late_answer, other]
         status: {type: [integer, "null"]}
-        actor: {type: [string, "null"]}
+        actor: {type: [string, "null"], description: "An operator, or worker for a step of the gateway's own."}
         note: {type: [string, "null"], description: An operator's reason or a failure's cause.}
         batch: {type: [string, "null"]}
     Page:

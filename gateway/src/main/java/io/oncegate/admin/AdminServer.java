@@ -90,7 +90,7 @@ public final class AdminServer implements AutoCloseable {
     router.add(
         "GET", "/api/me", Role.VIEWER, (call, responder) -> responder.send(call.caller().show()));
     RecordRoutes.addTo(router, recordWorkers, runWorkers, operators, parts.config());
-    ReconcileRoutes.addTo(router, recordWorkers, operators);
+    ReconcileRoutes.addTo(router, recordWorkers, operators, parts.config());
     router.add(
         "POST",
         "/api/reload",

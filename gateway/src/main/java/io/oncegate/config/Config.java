@@ -35,6 +35,10 @@ public record Config(
     return upstreams.stream().flatMap(Upstream::routesWithFallback);
   }
 
+  public @Nullable Upstream upstream(String name) {
+    return upstreams.stream().filter(each -> each.name().equals(name)).findFirst().orElse(null);
+  }
+
   /** What the receivers want to hear of one upstream's records. */
   public List<Subscription> subscriptions(String upstream) {
     return receivers.stream()

@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -198,6 +199,11 @@ public final class AdminRig implements AutoCloseable {
     return store.put(record(upstream, key, state, scope));
   }
 
+  /** A record of the bank, changed before it is stored. */
+  public KeyRecord put(String key, State state, UnaryOperator<KeyRecord> change) {
+    return store.put(change.apply(record("bank", key, state)));
+  }
+
   /** Unknown records of one and the same age, with the keys k0, k1 and so on. */
   public List<String> manyUnknown(int count) {
     State unknown = doubt(MINUTE, null);
@@ -227,11 +233,11 @@ public final class AdminRig implements AutoCloseable {
     return ApiRevision.of(record, store.now());
   }
 
-  long ago(Duration age) {
+  public long ago(Duration age) {
     return store.now() - age.toMillis();
   }
 
-  State.Unknown doubt(Duration age, Response kept) {
+  public State.Unknown doubt(Duration age, Response kept) {
     long from = ago(age);
     return new State.Unknown(from, from, kept, 0, 0);
   }

@@ -42,6 +42,32 @@ class CheckCommandTest {
     assertThat(folder).isDirectoryNotContaining("glob:**/oncegate-data");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      preset: stripe                                  | A caller's retry only; without one it waits for an operator.
+      preset: stripe, background: true                | A caller's retry only; without one
+      preset: stripe, on_unknown: retry               | A caller's retry only.
+      preset: stripe, on_unknown: hold                | An operator only.
+      preset: stripe, background: {resend_for: 1h}    | The worker, by resend for 1 hour. A caller's retry or an operator can too, and must if the request is over 1 MiB.
+      preset: stripe, background: {resend_for: 9d}    | The worker, by resend for 1 day.
+      preset: shipengine, background: true            | The worker, by lookup for up to 7 days; it never sends.
+      preset: shipengine, on_unknown: hold, routes: [{match: POST /v1/labels, on_unknown: resend, provider_window: 1d, key: {send: "header:Id"}, background: {resend_for: 5m}}] | The worker, by resend for 5 minutes, then by lookup for up to 7 days.
+      """)
+  void aRouteSaysWhoSettlesIt(String settings, String sentence) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("gate.yaml"),
+            "store: {encryption_keys: [%s]}\nupstreams: {a: {%s}}"
+                .formatted("A".repeat(43), settings));
+
+    assertThat(Cli.oncegate("check", "-c", file).assertExit(0).prose())
+        .contains("Settled by " + sentence);
+  }
+
   @Test
   void aMistakeIsNamedWithItsLine() throws IOException {
     Path file = file("new", "\n" + route("retension: 1d"));

@@ -4,6 +4,7 @@ import io.oncegate.admin.http.AdminProblem;
 import io.oncegate.admin.http.Endpoint.Input;
 import io.oncegate.admin.http.Fields;
 import io.oncegate.admin.http.Json;
+import io.oncegate.config.Config;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -42,10 +44,12 @@ final class StatementCalls {
   }
 
   private final RecordReader reader;
+  private final Supplier<Config> config;
   private final Semaphore planning = new Semaphore(1);
 
-  StatementCalls(RecordReader reader) {
+  StatementCalls(RecordReader reader, Supplier<Config> config) {
     this.reader = reader;
+    this.config = config;
   }
 
   Response columns(Input call) {
@@ -89,7 +93,7 @@ final class StatementCalls {
             rules,
             StatementFields.open(fields, rules.columns()),
             StatementFields.savedAt(fields),
-            new StoredRecords(reader, upstream),
+            new StoredRecords(reader, upstream, config.get()),
             LIMITS);
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try (JsonGenerator json = JsonMapper.shared().createGenerator(body)) {

@@ -1,6 +1,7 @@
 package io.oncegate.admin.reconcile;
 
 import io.oncegate.admin.records.RecordJson;
+import io.oncegate.config.Config;
 import io.oncegate.core.record.AuditEntry;
 import io.oncegate.operator.RecordFilter;
 import io.oncegate.operator.RecordReader;
@@ -17,7 +18,7 @@ import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
 /** An upstream's records from the store, in the form in which the command gets them. */
-record StoredRecords(RecordReader reader, String upstream) implements RecordSource {
+record StoredRecords(RecordReader reader, String upstream, Config config) implements RecordSource {
   private static final int PAGE_RECORDS = 1000;
 
   @Override
@@ -27,7 +28,7 @@ record StoredRecords(RecordReader reader, String upstream) implements RecordSour
     do {
       next =
           reader
-              .list(all, next, PAGE_RECORDS, found -> each.accept(RecordJson.listed(found)))
+              .list(all, next, PAGE_RECORDS, found -> each.accept(RecordJson.listed(found, config)))
               .next();
     } while (next != null);
   }
@@ -41,7 +42,7 @@ record StoredRecords(RecordReader reader, String upstream) implements RecordSour
         keys,
         (key, found) -> {
           if (found instanceof RecordSnapshot.Loaded) {
-            records.add(RecordJson.listed(found));
+            records.add(RecordJson.listed(found, config));
           }
         });
     return records;

@@ -7,6 +7,7 @@ import io.oncegate.admin.http.AdminResponder;
 import io.oncegate.admin.http.Endpoint.Input;
 import io.oncegate.admin.http.Fields;
 import io.oncegate.admin.http.Json;
+import io.oncegate.config.Config;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.record.VerdictType;
 import io.oncegate.operator.BatchIds;
@@ -15,6 +16,7 @@ import io.oncegate.operator.VerdictOrder;
 import io.oncegate.operator.VerdictResult;
 import io.oncegate.operator.VerdictWriter;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -22,9 +24,11 @@ import tools.jackson.databind.node.ObjectNode;
 /** The API's verdicts on records that a call names. They wait for the store, on a worker. */
 final class RecordActions {
   private final VerdictWriter verdicts;
+  private final Supplier<Config> config;
 
-  RecordActions(VerdictWriter verdicts) {
+  RecordActions(VerdictWriter verdicts, Supplier<Config> config) {
     this.verdicts = verdicts;
+    this.config = config;
   }
 
   void single(VerdictType type, Input call, AdminResponder responder) {
@@ -49,10 +53,10 @@ final class RecordActions {
     responder.sendAfter(VerdictResult.waitMillis(results), Json.ok(json));
   }
 
-  private static Response answer(VerdictWriter.SingleResult ended) {
+  private Response answer(VerdictWriter.SingleResult ended) {
     VerdictResult result = ended.result();
     return switch (result.effect()) {
-      case DONE, ALLOWED -> Json.ok(RecordJson.full(requireNonNull(ended.written())));
+      case DONE, ALLOWED -> Json.ok(RecordJson.full(requireNonNull(ended.written()), config.get()));
       case NO_RECORD -> AdminProblem.NO_SUCH_RECORD.response(result.detail());
       case REFUSED -> AdminProblem.CONFLICT.response(result.detail());
       case FAILED, UNCONFIRMED -> AdminProblem.STORE_UNAVAILABLE.response(result.detail());

@@ -1,6 +1,7 @@
 package io.oncegate.admin.records;
 
 import io.oncegate.admin.http.Json;
+import io.oncegate.config.Config;
 import io.oncegate.content.Allowance;
 import io.oncegate.content.ContentCoding;
 import io.oncegate.content.UnreadableContentException;
@@ -34,17 +35,20 @@ public final class RecordJson {
 
   private RecordJson() {}
 
-  /** As a list has it: without the response and the history. */
-  public static ObjectNode listed(RecordSnapshot snapshot) {
+  /**
+   * As a list has it: without the response and the history. {@code config} is the one in use, which
+   * says whether a worker comes to the record.
+   */
+  public static ObjectNode listed(RecordSnapshot snapshot, Config config) {
     if (snapshot instanceof Loaded seen) {
-      return summary(seen);
+      return summary(seen, config);
     }
     return snapshot instanceof RecordSnapshot.Unanswered unanswered
         ? names(unanswered.id(), unanswered.upstream()).put("detail", unanswered.cause())
         : unreadable((RecordSnapshot.Undecoded) snapshot);
   }
 
-  private static ObjectNode summary(Loaded seen) {
+  private static ObjectNode summary(Loaded seen, Config config) {
     KeyRecord record = seen.record();
     State state = seen.state();
     Response kept = seen.state().lastResponse();
@@ -82,6 +86,8 @@ public final class RecordJson {
                     ? Integer.valueOf(done.response().status())
                     : null)
             .put("late_success", state instanceof State.Completed done && done.lateSuccess())
+            .put("announced_at", timeOrNull(record.notice().announcedAt()))
+            .set("background", BackgroundJson.write(seen, config))
             .set("request", RequestJson.write(record.summary()))
             .set("verdict", verdict(record.verdict()));
     ArrayNode actions = json.putArray("actions");
@@ -111,11 +117,12 @@ public final class RecordJson {
     return done.correctable() ? "rejected" : null;
   }
 
-  static ObjectNode full(RecordSnapshot snapshot) {
+  /** With the response and the history. */
+  public static ObjectNode full(RecordSnapshot snapshot, Config config) {
     if (!(snapshot instanceof Loaded seen)) {
-      return listed(snapshot);
+      return listed(snapshot, config);
     }
-    ObjectNode json = summary(seen);
+    ObjectNode json = summary(seen, config);
     Response response =
         seen.state() instanceof State.Completed completed
             ? completed.response()

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -46,7 +47,9 @@ final class RecordQueries {
   }
 
   Response show(Input call) {
-    return Json.ok(RecordJson.full(reader.show(id(call)).orElseThrow(RecordQueries::noSuchRecord)));
+    return Json.ok(
+        RecordJson.full(
+            reader.show(id(call)).orElseThrow(RecordQueries::noSuchRecord), config.get()));
   }
 
   Response list(Input call) {
@@ -69,7 +72,7 @@ final class RecordQueries {
             ? (int) fields.number("limit", 1, MAX_PAGE_RECORDS)
             : DEFAULT_PAGE_RECORDS;
     RecordFilter filter = Filters.read(fields);
-    Page page = new Page(RecordJson::listed);
+    Page page = new Page(RecordJson::listed, config.get());
     PageEnd end = reader.list(filter, cursor(fields), limit, page::add);
     if (page.isEmpty() && end.next() == null && !fields.has("cursor")) {
       Filters.checkFieldNames(filter, end.fieldNames(), config.get());
@@ -82,7 +85,7 @@ final class RecordQueries {
     String upstream = Filters.pasted(fields, "upstream");
     List<String> keys = List.of(fields.text("key").orElseThrow());
     List<String> scope = call.query().getOrDefault("scope", List.of());
-    Page page = new Page(RecordJson::full);
+    Page page = new Page(RecordJson::full, config.get());
     boolean mayBeScoped =
         reader.findKeys(
             upstream,
@@ -112,7 +115,7 @@ final class RecordQueries {
     List<String> scope =
         fields.has("scope") ? strings(fields, "scope", MAX_SCOPE_VALUES) : List.of();
     long now = reader.now();
-    Page page = new Page(RecordJson::listed);
+    Page page = new Page(RecordJson::listed, config.get());
     boolean mayBeScoped =
         reader.findKeys(upstream, scope, keys, (key, found) -> page.addFound(found, key));
     if (!fields.has("scope") && mayBeScoped) {
@@ -166,8 +169,8 @@ final class RecordQueries {
     private final Set<String> foundKeys = new HashSet<>();
     private final Function<RecordSnapshot, ObjectNode> view;
 
-    Page(Function<RecordSnapshot, ObjectNode> view) {
-      this.view = view;
+    Page(BiFunction<RecordSnapshot, Config, ObjectNode> view, Config config) {
+      this.view = snapshot -> view.apply(snapshot, config);
     }
 
     void add(RecordSnapshot snapshot) {

@@ -26,7 +26,7 @@ public final class RecordRoutes {
     AuditQueries audit = new AuditQueries(operators.reader());
     router.add("GET", "/api/audit", Role.VIEWER, workers.answering(audit::list));
 
-    RecordActions actions = new RecordActions(operators.verdicts());
+    RecordActions actions = new RecordActions(operators.verdicts(), config);
     for (VerdictType type : VerdictType.KNOWN) {
       router.add(
           "POST",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.oncegate.config.Route;
 import io.oncegate.content.Template;
+import io.oncegate.core.policy.BackgroundRules;
 import io.oncegate.core.policy.Lookup;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
@@ -22,7 +23,8 @@ import org.apache.commons.lang3.time.DurationFormatUtils;
 record RouteReport(Route route) {
   private static final String GUARANTEE = "Guarantee";
   private static final String LOST_ANSWER = "Lost answer";
-  static final Set<String> ESSENTIAL = Set.of(GUARANTEE, LOST_ANSWER);
+  private static final String SETTLED_BY = "Settled by";
+  static final Set<String> ESSENTIAL = Set.of(GUARANTEE, LOST_ANSWER, SETTLED_BY);
 
   /** Sentences by their labels, in the order in which to show them. */
   Map<String, String> rows() {
@@ -34,6 +36,7 @@ record RouteReport(Route route) {
     rows.putAll(new KeyReport(route.identity()).rows());
     rows.put(LOST_ANSWER, lostAnswer());
     if (route.mode() == Route.Mode.ENFORCE) {
+      rows.put(SETTLED_BY, settledBy());
       rows.put("Describes", described());
     }
     return rows;
@@ -107,6 +110,38 @@ record RouteReport(Route route) {
         + (lookup != null && lookup.beforeFirstSend()
             ? " A new key is looked up before its first send."
             : "");
+  }
+
+  /** Who ends an unknown outcome. */
+  private String settledBy() {
+    Policy policy = route.policy();
+    BackgroundRules background = policy.background();
+    if (background == null || !policy.keepsRequests()) {
+      return switch (policy.onUnknown()) {
+        case HOLD -> "An operator only.";
+        case RETRY -> "A caller's retry only.";
+        case LOOKUP, RESEND -> "A caller's retry only; without one it waits for an operator.";
+      };
+    }
+    String lookups = "by lookup for up to " + words(policy.retentionMillis());
+    String steps =
+        policy.workerResends()
+            ? "by resend for "
+                + words(Math.min(background.resendForMillis(), policy.providerWindowMillis()))
+                + (policy.workerLooksUp() ? ", then " + lookups : "")
+            : lookups + "; it never sends";
+    return "The worker, "
+        + steps
+        + ". A caller's retry or an operator can too, and must if the request is over "
+        + size(background.keptRequestBytes())
+        + ".";
+  }
+
+  private static String size(int bytes) {
+    if (bytes % (1 << 20) == 0) {
+      return (bytes >> 20) + " MiB";
+    }
+    return bytes % (1 << 10) == 0 ? (bytes >> 10) + " KiB" : bytes + " bytes";
   }
 
   private String lookup(Lookup lookup) {

@@ -49,9 +49,7 @@ record UpstreamReport(Config config, Upstream upstream) {
     printer.line("");
   }
 
-  /**
-   * Leaves out what {@code common} has said, apart from the two rows that a reader must not miss.
-   */
+  /** Leaves out what {@code common} has said, apart from the rows that a reader must not miss. */
   private static void print(
       ReportPrinter printer,
       List<String> names,

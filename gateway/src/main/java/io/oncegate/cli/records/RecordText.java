@@ -35,6 +35,7 @@ final class RecordText {
           "generation",
           "first_claimed_at",
           "unknown_since",
+          "announced_at",
           "release_after",
           "clear_after",
           "expires_at");
@@ -43,13 +44,16 @@ final class RecordText {
 
   /**
    * The key comes last, so that neither its length nor its content can shift another column. The
-   * columns for the verdict and the request are there only if a record has one.
+   * columns for the worker, the verdict and the request are there only if a record has one.
    */
   static List<String> table(JsonNode records) {
     Map<String, Function<JsonNode, String>> columns =
         columns("id", "revision", "upstream", "state");
     columns.put("AGE", record -> age(record.path("age_seconds").asLong(0)));
     columns.put("KEPT", record -> cell(record, "kept_status"));
+    if (records.valueStream().anyMatch(record -> record.hasNonNull("background"))) {
+      columns.put("WORKER", BackgroundText::inShort);
+    }
     if (records.valueStream().anyMatch(record -> record.hasNonNull("verdict"))) {
       columns.put("VERDICT", record -> verdictInShort(record.path("verdict")));
     }
@@ -127,6 +131,10 @@ final class RecordText {
     }
     if (record.hasNonNull("request")) {
       lines.addAll(request(record.path("request")));
+    }
+    if (record.hasNonNull("background")) {
+      lines.addAll(List.of("", "background"));
+      lines.addAll(align(GAP, BackgroundText.rows(record)));
     }
     if (record.hasNonNull("verdict")) {
       JsonNode verdict = record.path("verdict");
