@@ -18,7 +18,15 @@ public record StoreClient(Store store, OpenIndex index, EventLoop loop) {
   }
 
   public StoreReply read(RecordId id) {
-    return call(then -> store.read(id, then)).join();
+    return this.<StoreReply>call(then -> store.read(id, then)).join();
+  }
+
+  public StoreReply readDurably(RecordId id) {
+    return this.<StoreReply>call(then -> store.readDurably(id, then)).join();
+  }
+
+  public KeptReply readKept(RecordId id, int generation) {
+    return this.<KeptReply>call(then -> store.readKept(id, generation, then)).join();
   }
 
   public StoreReply write(ConditionalWrite write) {
@@ -56,8 +64,8 @@ public record StoreClient(Store store, OpenIndex index, EventLoop loop) {
             StoreReply.Unreadable.class, unreadable -> assertThat(unreadable.damaged()).isTrue());
   }
 
-  private CompletableFuture<StoreReply> call(Consumer<Consumer<StoreReply>> call) {
-    CompletableFuture<StoreReply> result = new CompletableFuture<>();
+  private <T> CompletableFuture<T> call(Consumer<Consumer<T>> call) {
+    CompletableFuture<T> result = new CompletableFuture<>();
     loop.execute(
         () -> {
           AtomicBoolean returned = new AtomicBoolean();

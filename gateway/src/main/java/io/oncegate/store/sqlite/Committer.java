@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,11 +43,27 @@ final class Committer {
   private static final long UPKEEP_MILLIS = 100;
   private static final long STOP_MILLIS = 10_000;
 
+  /** What waits for the thread. */
+  sealed interface Queued permits SqliteCall, Job {}
+
+  /** A task, whose result is given out only once its transaction has been committed. */
+  private record Job<T>(SideTables.Task<T> task, CompletableFuture<T> reply) implements Queued {
+    /** Returns what gives the result out. */
+    Runnable run(SideTables tables, long now) throws SQLException {
+      T result = task.run(tables, now);
+      return () -> reply.complete(result);
+    }
+
+    void fail(String cause) {
+      reply.completeExceptionally(new IOException(cause));
+    }
+  }
+
   private final GuardedFile file;
   private final StoreClock clock;
   private final LongSupplier freeDiskBytes;
   private final CommonSettings settings;
-  private final BlockingQueue<SqliteCall> queue = new ArrayBlockingQueue<>(MAX_QUEUED_CALLS);
+  private final BlockingQueue<Queued> queue = new ArrayBlockingQueue<>(MAX_QUEUED_CALLS);
   private final Thread thread = new Thread(this::run, "store-commit");
 
   private final AtomicLong epoch = new AtomicLong();
@@ -64,17 +81,15 @@ final class Committer {
 
   private long upkeepAt;
 
-  private Committer(
-      GuardedFile file, StoreClock clock, LongSupplier freeDiskBytes, CommonSettings settings) {
+  private Committer(GuardedFile file, LongSupplier freeDiskBytes, CommonSettings settings) {
     this.file = file;
-    this.clock = clock;
+    this.clock = file.clock();
     this.freeDiskBytes = freeDiskBytes;
     this.settings = settings;
   }
 
-  static Committer start(
-      GuardedFile file, StoreClock clock, LongSupplier freeDiskBytes, CommonSettings settings) {
-    Committer committer = new Committer(file, clock, freeDiskBytes, settings);
+  static Committer start(GuardedFile file, LongSupplier freeDiskBytes, CommonSettings settings) {
+    Committer committer = new Committer(file, freeDiskBytes, settings);
     committer.checkDisk();
     committer.couldClaim = committer.takesClaims();
     committer.thread.setDaemon(true);
@@ -83,11 +98,34 @@ final class Committer {
   }
 
   /** Queues the call and returns null, or says why not. */
-  @Nullable String offer(SqliteCall call) {
+  @Nullable String offer(Queued call) {
     if (stopping) {
       return "The embedded store is closed.";
     }
     return queue.offer(call) ? null : "The embedded store has too many calls waiting.";
+  }
+
+  /**
+   * Runs the task in the next transaction. The future completes on the executor, so that what
+   * depends on it cannot hold up this thread.
+   */
+  <T> CompletableFuture<T> submit(Executor executor, SideTables.Task<T> task) {
+    Job<T> job = new Job<>(task, new CompletableFuture<>());
+    String refusal = offer(job);
+    if (refusal != null) {
+      job.fail(refusal);
+    }
+    return QueryThread.within(settings.timeoutMillis(), job.reply())
+        .whenCompleteAsync((result, failure) -> {}, executor);
+  }
+
+  /** As {@link #submit}, for one statement. */
+  CompletableFuture<Void> update(Executor executor, String sql, Object... parameters) {
+    return submit(executor, (tables, now) -> tables.update(sql, parameters)).thenRun(() -> {});
+  }
+
+  long intactSince() {
+    return file.intactSince();
   }
 
   /** True if the call had not been begun, and so never will be. */
@@ -149,13 +187,13 @@ final class Committer {
   private void run() {
     try {
       while (!stopping || !queue.isEmpty()) {
-        List<SqliteCall> batch = new ArrayList<>();
-        SqliteCall first = queue.poll(upkeepAt - clock.now(), TimeUnit.MILLISECONDS);
+        List<Queued> batch = new ArrayList<>();
+        Queued first = queue.poll(upkeepAt - clock.now(), TimeUnit.MILLISECONDS);
         if (first != null) {
           batch.add(first);
           queue.drainTo(batch, MAX_BATCH_CALLS - 1);
         }
-        answer(batch, commit(batch));
+        carryOut(batch);
         acceptIfAsked();
         couldClaim = couldClaim || takesClaims();
         lastTurnNanos = System.nanoTime();
@@ -168,7 +206,23 @@ final class Committer {
     }
   }
 
-  private List<SqliteCall.RowResult> commit(List<SqliteCall> batch) {
+  private void carryOut(List<Queued> batch) {
+    List<SqliteCall> calls = new ArrayList<>(batch.size());
+    List<Job<?>> jobs = new ArrayList<>();
+    for (Queued queued : batch) {
+      if (queued instanceof SqliteCall call) {
+        calls.add(call);
+      } else if (queued instanceof Job<?> job && failing) {
+        // Like upkeep, it must not take the replays of its batch down with it.
+        job.fail("The embedded store is failing.");
+      } else if (queued instanceof Job<?> job && !job.reply().isDone()) {
+        jobs.add(job);
+      }
+    }
+    answer(calls, commit(calls, jobs));
+  }
+
+  private List<SqliteCall.RowResult> commit(List<SqliteCall> batch, List<Job<?>> jobs) {
     // Read after the calls were taken, so that no call is dated before it was made.
     long now = clock.now();
     boolean upkeep = now >= upkeepAt;
@@ -181,10 +235,15 @@ final class Committer {
     boolean committing = false;
     try {
       RecordTable table =
-          file.begin(mayWrite || batch.stream().anyMatch(call -> call.write != null));
+          file.begin(
+              mayWrite || !jobs.isEmpty() || batch.stream().anyMatch(call -> call.write != null));
       List<SqliteCall.RowResult> results = new ArrayList<>(batch.size());
       for (SqliteCall call : batch) {
         results.add(table.apply(call, now, refusal(call.write)));
+      }
+      List<Runnable> replies = new ArrayList<>();
+      for (Job<?> job : jobs) {
+        replies.add(job.run(table.sides(), now));
       }
       if (mayWrite && table.expire(now, EXPIRY_STEP_RECORDS) == EXPIRY_STEP_RECORDS) {
         upkeepAt = now;
@@ -196,9 +255,10 @@ final class Committer {
         LOG.info("The embedded store works again.");
       }
       withholdClaims(batch, results);
+      replies.forEach(Runnable::run);
       return results;
     } catch (SQLException | IOException | StoreException | RuntimeException | OutOfMemoryError e) {
-      return fail(batch, e, committing);
+      return fail(batch, jobs, e, committing);
     }
   }
 
@@ -233,7 +293,7 @@ final class Committer {
     }
     try {
       epoch.incrementAndGet();
-      boolean accepted = file.acceptLoss(clock.now());
+      boolean accepted = file.acceptLoss();
       failing = failing && !accepted;
       readable = readable || accepted;
       couldClaim = couldClaim || takesClaims();
@@ -246,7 +306,7 @@ final class Committer {
   }
 
   private List<SqliteCall.RowResult> fail(
-      List<SqliteCall> batch, Throwable error, boolean committing) {
+      List<SqliteCall> batch, List<Job<?>> jobs, Throwable error, boolean committing) {
     String cause = "The embedded store failed: " + error.getMessage();
     if (!failing) {
       LOG.error("{} ({})", cause, file.path());
@@ -254,6 +314,7 @@ final class Committer {
     failing = true;
     readable = committing;
     file.afterError();
+    jobs.forEach(job -> job.fail(cause));
     return batch.stream()
         .map(
             call ->

@@ -18,7 +18,7 @@ import org.sqlite.SQLiteOpenMode;
 /** The file, its schema, and the settings of every connection to it. */
 record Database(Path file) {
   private static final int APPLICATION_ID = 0x4f6e6365;
-  private static final int SCHEMA_VERSION = 3;
+  private static final int SCHEMA_VERSION = 4;
   private static final int BUSY_TIMEOUT_MILLIS = 5_000;
 
   /**
@@ -78,6 +78,37 @@ record Database(Path file) {
           "PRAGMA user_version = 3");
 
   /**
+   * Kept requests, the agenda and the outbox. They are tables of their own, since every renewal
+   * rewrites a record's row.
+   */
+  private static final List<String> VERSION_4 =
+      List.of(
+          "CREATE TABLE kept (id BLOB NOT NULL UNIQUE, request BLOB NOT NULL) STRICT",
+          """
+          CREATE TABLE agenda (
+            upstream TEXT NOT NULL,
+            id BLOB NOT NULL,
+            due_at INTEGER NOT NULL,
+            backlog_from INTEGER NOT NULL,
+            taken INTEGER NOT NULL,
+            PRIMARY KEY (upstream, id)
+          ) STRICT, WITHOUT ROWID""",
+          "CREATE INDEX agenda_by_time ON agenda (upstream, due_at)",
+          """
+          CREATE TABLE outbox (
+            receiver TEXT NOT NULL,
+            id TEXT NOT NULL,
+            record_id BLOB NOT NULL,
+            at INTEGER NOT NULL,
+            due_at INTEGER NOT NULL,
+            event BLOB NOT NULL,
+            UNIQUE (receiver, id)
+          ) STRICT""",
+          "CREATE INDEX outbox_by_time ON outbox (receiver, due_at, at)",
+          "ALTER TABLE identity ADD COLUMN intact_since INTEGER NOT NULL DEFAULT 0",
+          "PRAGMA user_version = 4");
+
+  /**
    * A file as it was found.
    *
    * @param facts null if it has no id yet
@@ -132,7 +163,8 @@ record Database(Path file) {
       boolean isBackup = number(sql, "SELECT journal_mode <> 'wal' FROM pragma_journal_mode") == 1;
       sql.execute("BEGIN IMMEDIATE");
       for (List<String> step :
-          List.of(VERSION_1, VERSION_2, VERSION_3).subList((int) version, SCHEMA_VERSION)) {
+          List.of(VERSION_1, VERSION_2, VERSION_3, VERSION_4)
+              .subList((int) version, SCHEMA_VERSION)) {
         for (String statement : step) {
           sql.execute(statement);
         }

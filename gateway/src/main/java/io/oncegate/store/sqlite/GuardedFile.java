@@ -1,6 +1,7 @@
 package io.oncegate.store.sqlite;
 
 import io.oncegate.store.CommonSettings;
+import io.oncegate.store.Store;
 import io.oncegate.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,8 +18,8 @@ import org.sqlite.SQLiteErrorCode;
 
 /**
  * The database, with a check around every transaction that writes: the next start must find all
- * that was confirmed. Only {@link #facts} and {@link #query} are for other threads than the
- * committer's.
+ * that was confirmed. Only {@link #facts}, {@link #clock}, {@link #intactSince} and {@link #query}
+ * are for other threads than the committer's.
  */
 final class GuardedFile implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GuardedFile.class);
@@ -32,6 +34,7 @@ final class GuardedFile implements AutoCloseable {
   private final DataDirectory directory;
   private final Database database;
   private final boolean allowLoss;
+  private final StoreClock clock;
 
   /** As of the last transaction that is known to be whole, with any loss found since. */
   private volatile StoreFacts facts;
@@ -45,14 +48,16 @@ final class GuardedFile implements AutoCloseable {
   /** Set from the loss of the files until they have been replaced. */
   private volatile @Nullable Rescue rescue;
 
-  private GuardedFile(DataDirectory directory, StoreFacts facts, boolean allowLoss) {
+  private GuardedFile(
+      DataDirectory directory, StoreFacts facts, boolean allowLoss, LongSupplier wallClock) {
     this.directory = directory;
     this.database = new Database(directory.databaseFile());
     this.facts = facts;
     this.allowLoss = allowLoss;
+    this.clock = new StoreClock(wallClock, facts.millis());
   }
 
-  static GuardedFile open(DataDirectory directory, CommonSettings settings, long now)
+  static GuardedFile open(DataDirectory directory, CommonSettings settings, LongSupplier wallClock)
       throws StoreException {
     Path path = directory.path();
     try {
@@ -61,8 +66,8 @@ final class GuardedFile implements AutoCloseable {
       DataDirectory.createPrivately(directory.databaseFile());
       StoreFacts facts =
           new Database(directory.databaseFile())
-              .prepare(new StartCheck(path, settings, LossNote.read(path), now));
-      GuardedFile file = new GuardedFile(directory, facts, settings.allowLoss());
+              .prepare(new StartCheck(path, settings, LossNote.read(path), wallClock.getAsLong()));
+      GuardedFile file = new GuardedFile(directory, facts, settings.allowLoss(), wallClock);
       if (facts.loss() != null) {
         file.report(facts.loss());
       }
@@ -75,6 +80,17 @@ final class GuardedFile implements AutoCloseable {
 
   StoreFacts facts() {
     return facts;
+  }
+
+  StoreClock clock() {
+    return clock;
+  }
+
+  /** See {@link Store#intactSince}. Until a rescue is over, it may yet leave writes behind. */
+  long intactSince() {
+    boolean rescuing = rescue != null;
+    StoreFacts known = facts;
+    return rescuing || (known.loss() != null && !allowLoss) ? Long.MAX_VALUE : known.intactSince();
   }
 
   Path path() {
@@ -134,7 +150,7 @@ final class GuardedFile implements AutoCloseable {
     return wrote;
   }
 
-  boolean acceptLoss(long now) throws SQLException, IOException, StoreException {
+  boolean acceptLoss() throws SQLException, IOException, StoreException {
     lookAtFiles();
     if (rescue != null) {
       carryOut(rescue);
@@ -147,13 +163,14 @@ final class GuardedFile implements AutoCloseable {
       open.rollBack();
       return false;
     }
+    long now = clock.now();
     LossNote.remove(directory.path());
-    facts.withLoss(null).write(open.connection());
+    facts.withLoss(null, now).write(open.connection());
     commit(open, now, true);
     if (rescue != null) {
       throw new IOException("Its files are still being changed.");
     }
-    facts = facts.withLoss(null);
+    facts = facts.withLoss(null, now);
     return true;
   }
 
@@ -232,7 +249,7 @@ final class GuardedFile implements AutoCloseable {
     if (!finding.equals(facts.loss())) {
       report(finding);
     }
-    facts = facts.withLoss(finding);
+    facts = facts.withLoss(finding, clock.now());
     try {
       leaveNote();
     } catch (IOException | StoreException e) {
@@ -269,6 +286,7 @@ final class GuardedFile implements AutoCloseable {
   private synchronized void carryOut(Rescue pending)
       throws SQLException, IOException, StoreException {
     leaveNote();
+    facts = facts.withLoss(facts.loss(), clock.now());
     pending.copyOut(table, watch, facts);
     disconnect();
     pending.install();

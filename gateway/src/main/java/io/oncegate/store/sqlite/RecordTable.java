@@ -43,6 +43,7 @@ final class RecordTable implements AutoCloseable {
   private final PreparedStatement takeWriteLock;
   private final PreparedStatement readFacts;
   private final AuditTable audit;
+  private final SideTables sides;
   private boolean changed;
 
   private RecordTable(Connection connection) throws SQLException {
@@ -80,6 +81,7 @@ final class RecordTable implements AutoCloseable {
     takeWriteLock = connection.prepareStatement("UPDATE clock SET mark = mark WHERE 0");
     readFacts = connection.prepareStatement(StoreFacts.SELECT);
     audit = new AuditTable(connection);
+    sides = new SideTables(connection, () -> changed = true);
   }
 
   static RecordTable open(Database database) throws SQLException {
@@ -112,6 +114,10 @@ final class RecordTable implements AutoCloseable {
     }
   }
 
+  SideTables sides() {
+    return sides;
+  }
+
   Connection connection() {
     return connection;
   }
@@ -130,7 +136,7 @@ final class RecordTable implements AutoCloseable {
       if (write.audit() != null) {
         audit.append(write.audit().at(), call.encoded.auditEntry());
       }
-      return SqliteCall.RowResult.of(new StoreReply.Written(now));
+      return written(call, now);
     }
     select.setBytes(1, call.id.toBytes());
     select.setLong(2, now);
@@ -153,13 +159,20 @@ final class RecordTable implements AutoCloseable {
       }
       if (permitted) {
         // What is left is the deletion of a record that was expected to be absent, and is.
-        return SqliteCall.RowResult.of(new StoreReply.Written(now));
+        return written(call, now);
       }
       return SqliteCall.RowResult.of(
           refusal == null || now > write.notAfter()
               ? new StoreReply.Late(now)
               : new StoreReply.Failed(refusal, false));
     }
+  }
+
+  private SqliteCall.RowResult written(SqliteCall call, long now) throws SQLException {
+    for (SideTables.Task<?> side : call.encoded.sides()) {
+      side.run(sides, now);
+    }
+    return SqliteCall.RowResult.of(new StoreReply.Written(now));
   }
 
   private boolean compareAndSet(ConditionalWrite write, Bytes encoded, long now)

@@ -9,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteErrorCode;
@@ -21,14 +22,41 @@ import org.sqlite.SQLiteException;
 record RescueCopy(Path file) {
   private static final Logger LOG = LoggerFactory.getLogger(RescueCopy.class);
 
-  private static final String ADD_RECORD =
-      "INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?, ?, ?)";
+  /** How the rows of one table are read from a source and added to the copy. */
+  private record TableCopy(String name, String select, String add) {}
+
+  private static final TableCopy RECORDS =
+      new TableCopy(
+          "records",
+          "SELECT * FROM records",
+          "INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?, ?, ?)");
 
   /** Two files may have given one number of arrival to different entries. */
-  private static final String ADD_ENTRY =
-      """
-      INSERT INTO audit (at, entry) SELECT ?1, ?2
-      WHERE NOT EXISTS (SELECT 1 FROM audit WHERE at = ?1 AND entry = ?2)""";
+  private static final TableCopy AUDIT =
+      new TableCopy(
+          "audit",
+          "SELECT at, entry FROM audit ORDER BY arrival",
+          """
+          INSERT INTO audit (at, entry) SELECT ?1, ?2
+          WHERE NOT EXISTS (SELECT 1 FROM audit WHERE at = ?1 AND entry = ?2)""");
+
+  /** Only beside the same revision, since a backup has requests that were discarded after it. */
+  private static final TableCopy KEPT =
+      new TableCopy(
+          "kept",
+          "SELECT id, request, revision FROM kept CROSS JOIN records USING (id)",
+          """
+          INSERT OR IGNORE INTO kept SELECT ?1, ?2
+          WHERE EXISTS (SELECT 1 FROM records WHERE id = ?1 AND revision = ?3)""");
+
+  private static final TableCopy AGENDA =
+      new TableCopy(
+          "agenda", "SELECT * FROM agenda", "INSERT OR IGNORE INTO agenda VALUES (?, ?, ?, ?, ?)");
+  private static final TableCopy OUTBOX =
+      new TableCopy(
+          "outbox",
+          "SELECT * FROM outbox",
+          "INSERT OR IGNORE INTO outbox VALUES (?, ?, ?, ?, ?, ?)");
 
   /** Starts it afresh, without records. */
   void create(StoreFacts facts) throws IOException, StoreException {
@@ -37,28 +65,25 @@ record RescueCopy(Path file) {
     new Database(file).prepare(found -> facts);
   }
 
-  /**
-   * Adds the records and audit entries that it lacks, and says whether the source could be read to
-   * its end.
-   */
+  /** Adds the rows that it lacks, and says whether the source could be read to its end. */
   boolean copyFrom(Connection source) throws SQLException {
     try (Connection copy = connectWithoutLog()) {
       copy.setAutoCommit(false);
-      boolean records = copyRows(source, "SELECT * FROM records", copy, ADD_RECORD);
-      boolean entries =
-          lacksAudit(source)
-              || copyRows(source, "SELECT at, entry FROM audit ORDER BY arrival", copy, ADD_ENTRY);
+      boolean whole = copyRows(source, RECORDS, copy);
+      for (TableCopy table : List.of(AUDIT, KEPT, AGENDA, OUTBOX)) {
+        whole &= lacks(source, table) || copyRows(source, table, copy);
+      }
       copy.commit();
-      return records && entries;
+      return whole;
     }
   }
 
   /** Rows are copied one by one, so that a damaged source gives up those before the damage. */
-  private static boolean copyRows(Connection source, String select, Connection copy, String add)
+  private static boolean copyRows(Connection source, TableCopy table, Connection copy)
       throws SQLException {
     try (Statement sql = source.createStatement();
-        ResultSet row = sql.executeQuery(select);
-        PreparedStatement insert = copy.prepareStatement(add)) {
+        ResultSet row = sql.executeQuery(table.select());
+        PreparedStatement insert = copy.prepareStatement(table.add())) {
       int columns = row.getMetaData().getColumnCount();
       while (row.next()) {
         for (int column = 1; column <= columns; column++) {
@@ -76,9 +101,11 @@ record RescueCopy(Path file) {
   }
 
   /** As a backup of an earlier schema does. */
-  private static boolean lacksAudit(Connection source) {
+  private static boolean lacks(Connection source, TableCopy table) {
     try (Statement sql = source.createStatement()) {
-      return Database.number(sql, "SELECT count(*) FROM sqlite_schema WHERE name = 'audit'") == 0;
+      return Database.number(
+              sql, "SELECT count(*) FROM sqlite_schema WHERE name = '" + table.name() + "'")
+          == 0;
     } catch (SQLException e) {
       // The copying meets the same error, and judges it.
       return false;

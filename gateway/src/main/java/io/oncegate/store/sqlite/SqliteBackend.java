@@ -11,6 +11,8 @@ import io.oncegate.store.Store;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreStatus;
 import io.oncegate.store.codec.RecordCodec;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.store.queue.Outbox;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 
@@ -18,21 +20,28 @@ import java.util.function.LongSupplier;
 final class SqliteBackend implements Backend {
   private final DataDirectory directory;
   private final Committer committer;
-  private final SqliteOpenIndex index;
+  private final QueryThread queries;
   private final AuditReader audit;
+  private final Agenda agenda;
+  private final Outbox outbox;
   private final PerLoop<Store> views;
 
   private SqliteBackend(
       DataDirectory directory,
+      GuardedFile file,
       Committer committer,
-      SqliteOpenIndex index,
-      AuditReader audit,
-      PerLoop<Store> views) {
+      EventLoopGroup loops,
+      RecordCodec codec,
+      long timeoutMillis) {
+    StoreClock clock = file.clock();
     this.directory = directory;
     this.committer = committer;
-    this.index = index;
-    this.audit = audit;
-    this.views = views;
+    this.queries = new QueryThread(file, timeoutMillis);
+    this.audit = new AuditReader(new SqliteAuditSource(file, clock), codec.audit(), timeoutMillis);
+    this.agenda = new SqliteAgenda(committer, queries, loops);
+    this.outbox = new SqliteOutbox(committer, queries, loops, codec.events());
+    this.views =
+        new PerLoop<>(loops, loop -> new SqliteStore(loop, committer, clock, codec, timeoutMillis));
   }
 
   static Backend open(
@@ -45,22 +54,13 @@ final class SqliteBackend implements Backend {
     DataDirectory directory = DataDirectory.lock(settings.path());
     GuardedFile file;
     try {
-      file = GuardedFile.open(directory, settings.common(), wallClock.getAsLong());
+      file = GuardedFile.open(directory, settings.common(), wallClock);
     } catch (StoreException e) {
       directory.close();
       throw e;
     }
-    StoreClock clock = new StoreClock(wallClock, file.facts().millis());
-    long timeoutMillis = settings.timeoutMillis();
-    Committer committer = Committer.start(file, clock, freeDiskBytes, settings.common());
-    SqliteOpenIndex index = new SqliteOpenIndex(file, clock, timeoutMillis);
-    return new SqliteBackend(
-        directory,
-        committer,
-        index,
-        new AuditReader(new SqliteAuditSource(file, clock), codec.audit(), timeoutMillis),
-        new PerLoop<>(
-            loops, loop -> new SqliteStore(loop, committer, clock, codec, timeoutMillis)));
+    Committer committer = Committer.start(file, freeDiskBytes, settings.common());
+    return new SqliteBackend(directory, file, committer, loops, codec, settings.timeoutMillis());
   }
 
   @Override
@@ -70,12 +70,22 @@ final class SqliteBackend implements Backend {
 
   @Override
   public OpenIndex index() {
-    return index;
+    return new SqliteOpenIndex(queries);
   }
 
   @Override
   public AuditLog audit() {
     return audit;
+  }
+
+  @Override
+  public Agenda agenda() {
+    return agenda;
+  }
+
+  @Override
+  public Outbox outbox() {
+    return outbox;
   }
 
   @Override
@@ -95,7 +105,7 @@ final class SqliteBackend implements Backend {
 
   @Override
   public void close() {
-    index.close();
+    queries.close();
     audit.close();
     // A thread stuck on the disk may yet write, so the lock stays until the process ends.
     if (committer.stop()) {

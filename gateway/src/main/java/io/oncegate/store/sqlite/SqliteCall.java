@@ -4,12 +4,13 @@ import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.store.StoreReply;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A read or a write on its way from a loop to the committer and back. */
-final class SqliteCall {
+final class SqliteCall implements Committer.Queued {
   /** What the committer found. A record stays in bytes, which its loop decodes. */
   record RowResult(StoreReply reply, @Nullable Bytes stored, long revision) {
     static RowResult of(StoreReply reply) {
@@ -18,8 +19,8 @@ final class SqliteCall {
   }
 
   /** What a write stores. Each part is empty if the write has none. */
-  record EncodedWrite(Bytes record, Bytes auditEntry) {
-    static final EncodedWrite NOTHING = new EncodedWrite(Bytes.EMPTY, Bytes.EMPTY);
+  record EncodedWrite(Bytes record, Bytes auditEntry, List<SideTables.Task<?>> sides) {
+    static final EncodedWrite NOTHING = new EncodedWrite(Bytes.EMPTY, Bytes.EMPTY, List.of());
   }
 
   final SqliteStore from;

@@ -1,27 +1,15 @@
 package io.oncegate.store.sqlite;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.store.OpenIndex;
-import java.io.IOException;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
-/** Lists and counts open records on a thread of its own, so that an operator delays no request. */
-final class SqliteOpenIndex implements OpenIndex, AutoCloseable {
-  private static final int MAX_QUEUED_QUERIES = 64;
-
+/** Lists and counts open records. */
+record SqliteOpenIndex(QueryThread queries) implements OpenIndex {
   static final String LIST =
       """
       SELECT id, upstream, unknown_from FROM records INDEXED BY open_records
@@ -31,30 +19,12 @@ final class SqliteOpenIndex implements OpenIndex, AutoCloseable {
 
   static final String COUNT =
       """
-      SELECT upstream, sum(unknown_from > ?1), sum(unknown_from <= ?1), min(unknown_from)
+      SELECT upstream, sum(unknown_from > ?1), sum(unknown_from <= ?1), max(0, ?1 - min(unknown_from))
       FROM records INDEXED BY open_records WHERE unknown_from IS NOT NULL GROUP BY upstream""";
-
-  private final GuardedFile file;
-  private final StoreClock clock;
-  private final long timeoutMillis;
-  private final ExecutorService thread =
-      new ThreadPoolExecutor(
-          1,
-          1,
-          0,
-          TimeUnit.SECONDS,
-          new ArrayBlockingQueue<>(MAX_QUEUED_QUERIES),
-          new DefaultThreadFactory("store-list", true));
-
-  SqliteOpenIndex(GuardedFile file, StoreClock clock, long timeoutMillis) {
-    this.file = file;
-    this.clock = clock;
-    this.timeoutMillis = timeoutMillis;
-  }
 
   @Override
   public CompletableFuture<List<OpenEntry>> list(OpenQuery query) {
-    return submit(
+    return queries.submit(
         LIST,
         statement -> {
           OpenEntry after = query.after();
@@ -76,52 +46,7 @@ final class SqliteOpenIndex implements OpenIndex, AutoCloseable {
 
   @Override
   public CompletableFuture<Map<String, OpenCounts>> count() {
-    return submit(
-        COUNT,
-        statement -> {
-          long now = clock.now();
-          statement.setLong(1, now);
-          Map<String, OpenCounts> counts = new HashMap<>();
-          try (ResultSet row = statement.executeQuery()) {
-            while (row.next()) {
-              long oldestAgeMillis = Math.max(0, now - row.getLong(4));
-              counts.put(
-                  row.getString(1),
-                  new OpenCounts(row.getLong(2), row.getLong(3), oldestAgeMillis));
-            }
-          }
-          return counts;
-        });
-  }
-
-  private <T> CompletableFuture<T> submit(String sql, GuardedFile.Query<T> query) {
-    CompletableFuture<T> result = new CompletableFuture<>();
-    try {
-      thread.execute(
-          () -> {
-            try {
-              result.complete(file.query(sql, query));
-            } catch (SQLException | IOException | RuntimeException e) {
-              result.completeExceptionally(e);
-            }
-          });
-    } catch (RejectedExecutionException e) {
-      result.completeExceptionally(
-          new IOException("The embedded store is closed or has too many lists waiting.", e));
-    }
-    return result
-        .orTimeout(timeoutMillis, TimeUnit.MILLISECONDS)
-        .exceptionallyCompose(
-            failure ->
-                CompletableFuture.failedFuture(
-                    failure instanceof TimeoutException
-                        ? new IOException(
-                            "The embedded store did not answer within " + timeoutMillis + " ms.")
-                        : failure));
-  }
-
-  @Override
-  public void close() {
-    thread.shutdown();
+    return queries.count(
+        COUNT, row -> new OpenCounts(row.getLong(2), row.getLong(3), row.getLong(4)));
   }
 }

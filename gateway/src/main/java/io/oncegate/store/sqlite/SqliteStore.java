@@ -1,17 +1,22 @@
 package io.oncegate.store.sqlite;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.netty.channel.EventLoop;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.AuditEntry;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.SideWrite;
 import io.oncegate.core.record.Stored;
+import io.oncegate.store.KeptReply;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
 import io.oncegate.store.sqlite.SqliteCall.EncodedWrite;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -21,6 +26,10 @@ import org.slf4j.LoggerFactory;
 /** One loop's calls. They are answered in order, so one timer, for the oldest, serves them all. */
 final class SqliteStore implements Store {
   private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
+
+  private static final String KEEP = "REPLACE INTO kept VALUES (?, ?)";
+  private static final String DISCARD = "DELETE FROM kept WHERE id = ?";
+  private static final String READ_KEPT = "SELECT request FROM kept WHERE id = ?";
 
   private final EventLoop loop;
   private final Committer committer;
@@ -65,6 +74,40 @@ final class SqliteStore implements Store {
     submit(new SqliteCall(this, id, null, EncodedWrite.NOTHING, INLINE_BYTES, then));
   }
 
+  /** Nothing is reported before its transaction is on the disk. */
+  @Override
+  public void readDurably(RecordId id, Consumer<StoreReply> then) {
+    peek(id, then);
+  }
+
+  @Override
+  public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+    committer
+        .submit(
+            loop, (tables, now) -> tables.select(READ_KEPT, row -> row.getBytes(1), id.toBytes()))
+        .handle(
+            (rows, failure) -> {
+              if (failure != null) {
+                Throwable cause = requireNonNullElse(failure.getCause(), failure);
+                return new KeptReply.Failed(String.valueOf(cause.getMessage()));
+              }
+              return rows.isEmpty()
+                  ? new KeptReply.Absent()
+                  : KeptReply.decode(codec, id, generation, rows.get(0));
+            })
+        .thenAccept(then)
+        .exceptionally(
+            e -> {
+              LOG.error("Handling the kept request of record {} failed.", id, e);
+              return null;
+            });
+  }
+
+  @Override
+  public long intactSince(RecordId id) {
+    return committer.intactSince();
+  }
+
   @Override
   public void write(ConditionalWrite write, Consumer<StoreReply> then) {
     Stored next = write.next();
@@ -72,8 +115,32 @@ final class SqliteStore implements Store {
     EncodedWrite encoded =
         new EncodedWrite(
             next == null ? Bytes.EMPTY : Bytes.wrap(codec.encode(next)),
-            entry == null ? Bytes.EMPTY : Bytes.wrap(codec.audit().encode(entry)));
+            entry == null ? Bytes.EMPTY : Bytes.wrap(codec.audit().encode(entry)),
+            sides(write));
     submit(new SqliteCall(this, write.id(), write, encoded, INLINE_BYTES, then));
+  }
+
+  private List<SideTables.Task<?>> sides(ConditionalWrite write) {
+    return write.sides().isEmpty()
+        ? List.of()
+        : write.sides().stream().<SideTables.Task<?>>map(side -> task(write.id(), side)).toList();
+  }
+
+  private SideTables.Task<?> task(RecordId id, SideWrite side) {
+    if (side instanceof SideWrite.Keep keep) {
+      byte[] sealed = codec.kept().encode(keep.request());
+      return (tables, now) -> tables.update(KEEP, id.toBytes(), sealed);
+    }
+    if (side instanceof SideWrite.Discard) {
+      return (tables, now) -> tables.update(DISCARD, id.toBytes());
+    }
+    if (side instanceof SideWrite.Schedule entry) {
+      return SqliteAgenda.schedule(id, entry);
+    }
+    if (side instanceof SideWrite.Unschedule entry) {
+      return SqliteAgenda.unschedule(id, entry.upstream());
+    }
+    return SqliteOutbox.owe(((SideWrite.Owe) side).event(), codec.events());
   }
 
   /** Called by the committer, once for each batch that held calls of this loop. */

@@ -41,8 +41,31 @@ record StartCheck(Path directory, CommonSettings settings, @Nullable LossNote no
       }
       LOG.warn("{} store.allow_loss lets it start.", other);
     }
-    return new StoreFacts(
-        identity, loss(found), stored == null ? 0 : stored.mark(), found.millis(), false);
+    String loss = loss(found);
+    StoreFacts facts =
+        new StoreFacts(
+            identity,
+            loss,
+            stored == null ? 0 : stored.intactSince(),
+            stored == null ? 0 : stored.mark(),
+            found.millis(),
+            false);
+    return loss == null || isKnownLoss(found)
+        ? facts
+        : facts.withLoss(loss, Math.max(now, found.millis() + 1));
+  }
+
+  /**
+   * Whether nothing has gone missing since the loss that the file tells of. A note may be of a
+   * later one, which a crash kept out of the file.
+   */
+  private boolean isKnownLoss(Database.Contents found) {
+    StoreFacts stored = found.facts();
+    return stored != null
+        && stored.intactSince() > 0
+        && note == null
+        && !stored.rowsDeleted()
+        && !found.isBackup();
   }
 
   private StoreIdentity newIdentity(

@@ -44,7 +44,7 @@ class EmbeddedAuditTest extends EmbeddedFixture {
     open(Samples.key(1));
     assertThat(Verdicts.of(backend, "bank")).containsExactly(verdict.audit());
     assertThat(backend.status().loss()).isNull();
-    assertThat(sql("PRAGMA user_version")).containsExactly("3");
+    assertThat(sql("PRAGMA user_version")).containsExactly("4");
   }
 
   @Test

@@ -104,11 +104,11 @@ class EmbeddedFilesTest extends EmbeddedFixture {
   @Test
   void aLaterSchemaIsRefusedWithoutKeepingTheLock() throws Exception {
     KeyRecord record = open().put(newClaim());
+    sql("PRAGMA user_version = 5");
+
+    assertThatThrownBy(this::open).hasMessageContainingAll("version 4", "Upgrade");
+
     sql("PRAGMA user_version = 4");
-
-    assertThatThrownBy(this::open).hasMessageContainingAll("version 3", "Upgrade");
-
-    sql("PRAGMA user_version = 3");
     assertThat(open().get(record.id())).isEqualTo(record);
   }
 

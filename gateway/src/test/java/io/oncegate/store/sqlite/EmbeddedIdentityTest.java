@@ -42,7 +42,7 @@ class EmbeddedIdentityTest extends EmbeddedFixture {
     assertThat(backend.status().identity().id()).isEqualTo("orders");
     assertThat(backend.status().identity().inherited()).isTrue();
     assertThat(backend.status().canClaim()).isTrue();
-    assertThat(sql("PRAGMA user_version")).containsExactly("3");
+    assertThat(sql("PRAGMA user_version")).containsExactly("4");
   }
 
   @Test

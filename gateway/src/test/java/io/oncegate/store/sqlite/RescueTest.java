@@ -51,7 +51,7 @@ class RescueTest extends EmbeddedFixture {
 
     locked = DataDirectory.lock(directory);
     old = RecordTable.open(new Database(file()));
-    facts = old.beginWriting().withLoss("Lost.");
+    facts = old.beginWriting().withLoss("Lost.", 1);
     old.rollBack();
     watch = new FileWatch(new Database(file()), facts);
     rescue = new Rescue(locked, FileWatch.FileChange.GONE);
