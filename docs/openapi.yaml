@@ -807,7 +807,7 @@ components:
             type: object
             required:
               [name, configured, fields, on_unknown, requests, observed, duplicates_prevented,
-               changed_keys, in_flight, unknown, oldest_unknown_seconds, breaker]
+               changed_keys, in_flight, unknown, oldest_unknown_seconds, backlog, breaker]
             properties:
               name: {type: string}
               configured: {type: boolean, description: False if it has left the file and has open records.}
@@ -820,6 +820,13 @@ components:
               in_flight: {type: [integer, "null"], description: Null while the store cannot count.}
               unknown: {type: [integer, "null"]}
               oldest_unknown_seconds: {type: [integer, "null"]}
+              backlog:
+                description: The records that the worker is to settle. Null while the store cannot count, or if the upstream is not configured.
+                type: [object, "null"]
+                required: [records, oldest_age_seconds]
+                properties:
+                  records: {type: integer}
+                  oldest_age_seconds: {type: integer, description: 0 if there is none.}
               breaker: {enum: [closed, open, probing]}
         changed_keys:
           description: The latest 20 requests that came again under another key, newest first.

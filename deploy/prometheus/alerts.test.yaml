@@ -11,6 +11,9 @@ tests:
       - {series: 'oncegate_unreadable_records_total{instance="a"}', values: 0x40}
       - {series: 'oncegate_requests_total{instance="a", upstream="events", outcome="signature_invalid"}', values: 0 1x9 2x9 3x19}
       - {series: 'oncegate_oldest_unknown_age_seconds{upstream="bank"}', values: 0+60x10 0x30}
+      - {series: 'oncegate_worker_backlog_records{upstream="bank"}', values: 0 500x3 3x35}
+      - {series: 'oncegate_worker_overdue_seconds{upstream="bank"}', values: 0 60 130 130 1x36}
+      - {series: 'oncegate_store_failures_total{instance="a", operation="agenda"}', values: 0 2x39}
       - {series: 'oncegate_breaker_state{upstream="bank", state="closed"}', values: 1x40}
       - {series: 'oncegate_breaker_state{upstream="bank", state="open"}', values: 0x40}
       - {series: 'oncegate_requests_total{instance="a", outcome="stored"}', values: 0+100x40}
@@ -41,6 +44,52 @@ tests:
         eval_time: 18m
         exp_samples:
           - labels: 'ALERTS{alertname="OncegateUnknownRecords", alertstate="firing", severity="warning", upstream="bank"}'
+            value: 1
+  - name: a backlog that two instances see counts once
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_worker_backlog_records{instance="a", upstream="bank"}', values: 60x9 150x10}
+      - {series: 'oncegate_worker_backlog_records{instance="b", upstream="bank"}', values: 60x9 150x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 14m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 16m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateWorkerBacklog", alertstate="firing", severity="warning", upstream="bank"}'
+            value: 1
+  - name: a worker that falls behind
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_worker_overdue_seconds{instance="a", upstream="bank"}', values: 0+60x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 5m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 7m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateWorkerBehind", alertstate="firing", severity="warning", upstream="bank"}'
+            value: 1
+  - name: an agenda that cannot be read has an alert of its own only while the store is up
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_store_failures_total{instance="a", operation="agenda"}', values: 0+60x20}
+      - {series: 'oncegate_store_up{instance="a"}', values: 1x9 0x10}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 8m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateAgendaUnavailable", alertstate="firing", severity="warning", instance="a"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 15m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateStoreUnavailable", alertstate="firing", severity="critical", instance="a"}'
             value: 1
   - name: a store that cannot take claims raises one alert
     interval: 1m

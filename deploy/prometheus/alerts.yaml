@@ -10,6 +10,30 @@ groups:
         annotations:
           summary: "A request to {{ $labels.upstream }} has had an unknown outcome for over 15 minutes"
           runbook: docs/runbook.md#unknown-records
+      - alert: OncegateWorkerBacklog
+        expr: max by (upstream) (oncegate_worker_backlog_records) >= 100
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The worker has 100 or more requests to {{ $labels.upstream }} still to settle"
+          runbook: docs/runbook.md#worker-backlog
+      - alert: OncegateWorkerBehind
+        expr: max by (upstream) (oncegate_worker_overdue_seconds) > 120
+        for: 3m
+        labels: {severity: warning}
+        annotations:
+          summary: "The worker's steps for {{ $labels.upstream }} are over 2 minutes late"
+          runbook: docs/runbook.md#worker-behind
+      # Without the agenda the worker does nothing, and the two alerts above cannot fire.
+      - alert: OncegateAgendaUnavailable
+        expr: |
+          sum by (instance) (rate(oncegate_store_failures_total{operation="agenda"}[3m])) > 0
+          unless on (instance) oncegate_store_up == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The worker of {{ $labels.instance }} cannot read which records are due"
+          runbook: docs/runbook.md#worker-behind
       - alert: OncegateStoreLost
         expr: oncegate_store_lost == 1
         labels: {severity: critical}

@@ -8,6 +8,7 @@ import io.oncegate.config.Upstream;
 import io.oncegate.core.message.Response;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.store.OpenIndex;
+import io.oncegate.store.queue.Agenda;
 import io.oncegate.telemetry.UpstreamStats;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +66,14 @@ final class Stats {
     ObjectNode json = list.addObject().put("name", name);
     stats.requests().forEach(json.putObject("requests")::put);
     stats.observed().forEach(json.putObject("observed")::put);
+    Agenda.Counts agenda = stats.agenda();
+    if (agenda == null) {
+      json.putNull("backlog");
+    } else {
+      json.putObject("backlog")
+          .put("records", agenda.backlog())
+          .put("oldest_age_seconds", agenda.oldestAgeMillis() / 1000);
+    }
     OpenIndex.OpenCounts open = stats.open();
     return json.put("duplicates_prevented", stats.duplicatesPrevented())
         .put("changed_keys", stats.changedKeys())

@@ -6,10 +6,12 @@ import io.oncegate.core.decision.Recovery;
 import io.oncegate.core.message.IdempotencyStatus;
 import io.oncegate.core.message.Outcome;
 import io.oncegate.core.message.Problem;
+import io.oncegate.core.record.Background;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.VerdictType;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.store.OpenIndex;
+import io.oncegate.store.queue.Agenda;
 import io.prometheus.client.Counter;
 import io.prometheus.client.Histogram;
 import java.util.List;
@@ -46,6 +48,7 @@ final class Metrics implements TelemetryListener {
   private final Counter observed;
 
   private final Counter recoveries;
+  private final Counter workerSteps;
   private final Counter verdicts;
   private final Counter storeFailures;
   private final Histogram requestSeconds;
@@ -77,6 +80,13 @@ final class Metrics implements TelemetryListener {
             "changed_keys", "Requests that came again under another key.", "upstream", "route");
     recoveries =
         factory.counter("recoveries", "Unknown outcomes that were settled.", "upstream", "method");
+    workerSteps =
+        factory.counter(
+            "worker_steps",
+            "Resends and lookups that the worker made.",
+            "upstream",
+            "step",
+            "result");
     verdicts =
         factory.counter(
             "verdicts", "Operators' verdicts that the store confirmed.", "upstream", "action");
@@ -111,6 +121,10 @@ final class Metrics implements TelemetryListener {
     duplicates.get(name);
     for (Recovery method : Recovery.values()) {
       recoveries.labels(name, MetricFactory.label(method));
+    }
+    for (Background.Step step : Background.Step.values()) {
+      workerSteps(name, step, /* settled= */ true);
+      workerSteps(name, step, /* settled= */ false);
     }
     for (VerdictType action : VerdictType.KNOWN) {
       verdicts.labels(name, action.label());
@@ -174,6 +188,11 @@ final class Metrics implements TelemetryListener {
   }
 
   @Override
+  public void onWorkerStep(String upstream, Background.Step step, boolean settled) {
+    workerSteps(upstream, step, settled).inc();
+  }
+
+  @Override
   public void onVerdict(String upstream, VerdictType action) {
     verdicts.labels(upstream, action.label()).inc();
     if (action == VerdictType.RESOLVE) {
@@ -188,7 +207,8 @@ final class Metrics implements TelemetryListener {
     breakers.set(upstream, state);
   }
 
-  UpstreamStats stats(String upstream, OpenIndex.@Nullable OpenCounts open) {
+  UpstreamStats stats(
+      String upstream, OpenIndex.@Nullable OpenCounts open, Agenda.@Nullable Counts agenda) {
     Map<String, Long> served = new TreeMap<>();
     Map<String, Long> findings = new TreeMap<>();
     for (RouteSeries route : routes.get(upstream).known().values()) {
@@ -213,7 +233,12 @@ final class Metrics implements TelemetryListener {
             .mapToLong(count -> (long) count.get())
             .sum(),
         breakers.get(upstream),
-        open);
+        open,
+        agenda);
+  }
+
+  private Counter.Child workerSteps(String upstream, Background.Step step, boolean settled) {
+    return workerSteps.labels(upstream, step.label(), settled ? "settled" : "open");
   }
 
   private RouteSeries newRoute(String upstream, String route) {

@@ -1,98 +1,102 @@
 package io.oncegate.telemetry;
 
-import io.oncegate.store.OpenIndex;
+import io.oncegate.config.Config;
+import io.oncegate.config.Upstream;
+import io.oncegate.store.Backend;
 import io.oncegate.store.OpenIndex.OpenCounts;
+import io.oncegate.store.queue.Agenda;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The gauges that the store is asked for during a scrape. While it cannot count its open records
- * their series are left out: a zero would tell an operator that nothing is held.
- */
+/** The gauges that the store is asked for during a scrape. */
 final class StoreCollector extends Collector {
-  private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
-  private static final long MAX_WAIT_MILLIS = 500;
   private static final OpenCounts NOTHING_OPEN = new OpenCounts(0, 0, 0);
+  private static final Agenda.Counts NO_WORK = new Agenda.Counts(0, 0, 0);
 
-  private final OpenIndex index;
-  private final Supplier<List<String>> upstreams;
-  private volatile Map<String, OpenCounts> latest = Map.of();
-  private @Nullable CompletableFuture<?> refresh;
-  private long refreshedAtNanos;
-
-  StoreCollector(OpenIndex index, Supplier<List<String>> upstreams) {
-    this.index = index;
-    this.upstreams = upstreams;
+  /** By upstream. Either is empty while the store cannot count it. */
+  record Census(Map<String, OpenCounts> open, Map<String, Agenda.Counts> agenda) {
+    static final Census NONE = new Census(Map.of(), Map.of());
   }
 
-  /** By upstream; empty while the store cannot count. May wait briefly for it. */
-  Map<String, OpenCounts> counts() {
-    // The timeout goes on a copy, so a slow count goes on and serves the next scrape.
-    refreshIfStale().copy().completeOnTimeout(null, MAX_WAIT_MILLIS, TimeUnit.MILLISECONDS).join();
-    return latest;
+  private final Backend backend;
+  private final Supplier<Config> config;
+  private final CachedCounts<OpenCounts> open = new CachedCounts<>(this::countOpen);
+  private final CachedCounts<Agenda.Counts> agenda = new CachedCounts<>(this::countAgenda);
+
+  StoreCollector(Backend backend, Supplier<Config> config) {
+    this.backend = backend;
+    this.config = config;
+  }
+
+  /** May wait briefly for the store. */
+  Census census() {
+    CachedCounts.refresh(open, agenda);
+    return new Census(open.latest(), agenda.latest());
   }
 
   @Override
   public List<MetricFamilySamples> collect() {
-    Map<String, OpenCounts> counts = counts();
+    CachedCounts.refresh(open, agenda);
     return List.of(
         new GaugeMetricFamily(
             "oncegate_store_damaged_keys",
             "The store's own keys that have the wrong type.",
-            index.damage().size()),
-        gauge(
-            "oncegate_in_flight_records",
-            "Records with a live claim.",
-            counts,
-            OpenCounts::inFlight),
-        gauge(
-            "oncegate_unknown_records",
-            "Records whose outcome is unknown.",
-            counts,
-            OpenCounts::unknown),
-        gauge(
-            "oncegate_oldest_unknown_age_seconds",
+            backend.index().damage().size()),
+        open.gauge("in_flight_records", "Records with a live claim.", OpenCounts::inFlight),
+        open.gauge("unknown_records", "Records whose outcome is unknown.", OpenCounts::unknown),
+        open.gauge(
+            "oldest_unknown_age_seconds",
             "Age of the oldest unknown record.",
-            counts,
-            count -> count.oldestUnknownAgeMillis() / MILLISECONDS_PER_SECOND));
+            count -> count.oldestUnknownAgeMillis() / MILLISECONDS_PER_SECOND),
+        agenda.gauge(
+            "worker_backlog_records",
+            "Records that the worker is to settle.",
+            Agenda.Counts::backlog),
+        agenda.gauge(
+            "worker_oldest_backlog_age_seconds",
+            "Age of the oldest record that the worker is to settle.",
+            count -> count.oldestAgeMillis() / MILLISECONDS_PER_SECOND),
+        agenda.gauge(
+            "worker_overdue_seconds",
+            "How long the worker's earliest task has been due.",
+            count -> count.overdueMillis() / MILLISECONDS_PER_SECOND));
   }
 
-  private synchronized CompletableFuture<?> refreshIfStale() {
-    long now = System.nanoTime();
-    if (refresh == null || (refresh.isDone() && now - refreshedAtNanos > FRESH_NANOS)) {
-      refreshedAtNanos = now;
-      refresh =
-          index
-              .count()
-              .thenApply(this::withIdleUpstreams)
-              .exceptionally(failure -> Map.of())
-              .thenAccept(counts -> latest = counts);
-    }
-    return refresh;
+  private CompletableFuture<Map<String, OpenCounts>> countOpen() {
+    return backend.index().count().thenApply(this::withIdleUpstreams);
   }
 
   private Map<String, OpenCounts> withIdleUpstreams(Map<String, OpenCounts> counts) {
     Map<String, OpenCounts> all = new TreeMap<>(counts);
-    upstreams.get().forEach(upstream -> all.putIfAbsent(upstream, NOTHING_OPEN));
+    config.get().upstreams().forEach(upstream -> all.putIfAbsent(upstream.name(), NOTHING_OPEN));
     return all;
   }
 
-  private static GaugeMetricFamily gauge(
-      String name,
-      String help,
-      Map<String, OpenCounts> counts,
-      ToDoubleFunction<OpenCounts> value) {
-    GaugeMetricFamily family = new GaugeMetricFamily(name, help, List.of("upstream"));
-    counts.forEach(
-        (upstream, count) -> family.addMetric(List.of(upstream), value.applyAsDouble(count)));
-    return family;
+  /** Entries of an upstream that no worker visits do not count: they would be overdue for ever. */
+  private CompletableFuture<Map<String, Agenda.Counts>> countAgenda() {
+    Config current = config.get();
+    List<String> visited =
+        current.upstreams().stream()
+            .filter(each -> each.keepsRequests() || !current.subscriptions(each.name()).isEmpty())
+            .map(Upstream::name)
+            .toList();
+    Map<String, Agenda.Counts> all = new TreeMap<>();
+    current.upstreams().forEach(upstream -> all.put(upstream.name(), NO_WORK));
+    if (visited.isEmpty()) {
+      return CompletableFuture.completedFuture(all);
+    }
+    return backend
+        .agenda()
+        .count()
+        .thenApply(
+            counts -> {
+              visited.forEach(name -> all.put(name, counts.getOrDefault(name, NO_WORK)));
+              return all;
+            });
   }
 }

@@ -4,7 +4,6 @@ import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.store.Backend;
-import io.oncegate.store.OpenIndex;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Counter;
 import io.prometheus.client.hotspot.BufferPoolsExports;
@@ -76,7 +75,7 @@ public final class Telemetry implements AutoCloseable {
         "store_lost",
         "1 from a loss of records until an operator accepts it.",
         () -> backend.status().loss() == null ? 0 : 1);
-    store = new StoreCollector(backend.index(), this::upstreams).register(registry());
+    store = new StoreCollector(backend, config).register(registry());
   }
 
   /** Adds the gauges that come from the proxy. They are read off the loops. */
@@ -95,10 +94,14 @@ public final class Telemetry implements AutoCloseable {
   /** For these upstreams, and any other with open records. May wait briefly for the store. */
   public Map<String, UpstreamStats> stats(List<String> upstreams) {
     StoreCollector collector = store;
-    Map<String, OpenIndex.OpenCounts> open = collector == null ? Map.of() : collector.counts();
-    return Stream.concat(upstreams.stream(), open.keySet().stream())
+    StoreCollector.Census census =
+        collector == null ? StoreCollector.Census.NONE : collector.census();
+    return Stream.concat(upstreams.stream(), census.open().keySet().stream())
         .distinct()
-        .collect(Collectors.toMap(name -> name, name -> metrics.stats(name, open.get(name))));
+        .collect(
+            Collectors.toMap(
+                name -> name,
+                name -> metrics.stats(name, census.open().get(name), census.agenda().get(name))));
   }
 
   public CollectorRegistry registry() {

@@ -9,6 +9,7 @@ import io.oncegate.config.Config;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.core.decision.Recovery;
 import io.oncegate.core.message.Outcome;
+import io.oncegate.core.record.Background;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.spi.TelemetryListener;
@@ -58,6 +59,8 @@ class TelemetryTest {
     telemetry.listener().onStoreCall("claim", true, 1);
     telemetry.listener().onStoreCall("read", false, 1);
     telemetry.listener().onRecovery("bank", Recovery.LOOKUP_FOUND);
+    telemetry.listener().onWorkerStep("bank", Background.Step.RESEND, false);
+    telemetry.listener().onWorkerStep("bank", Background.Step.LOOKUP, true);
     telemetry.listener().onBreaker("bank", TelemetryListener.BreakerState.OPEN);
     telemetry.listener().onObserved("bank", "default", TelemetryListener.Finding.DUPLICATE);
     telemetry.listener().onChangedKey("default", BILL, "bill 0");
@@ -76,6 +79,9 @@ class TelemetryTest {
             "store_failures_total[claim] 1.0",
             "store_failures_total[read] 0.0",
             "recoveries_total[bank, lookup_found] 1.0",
+            "worker_steps_total[bank, resend, open] 1.0",
+            "worker_steps_total[bank, resend, settled] 0.0",
+            "worker_steps_total[bank, lookup, settled] 1.0",
             "breaker_state[bank, open] 1.0",
             "breaker_state[bank, closed] 0.0",
             "observed_requests_total[bank, default, duplicate] 1.0",
