@@ -11,9 +11,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Claims, completions and verdicts under {@code store.acks}, on a connection of their own because
- * WAIT stalls it. A round is a batch of writes and then its waits; writes that arrive meanwhile
- * share the next round.
+ * Claims, completions, verdicts and durable reads under {@code store.acks}, on a connection of
+ * their own because WAIT stalls it. A round is a batch of writes and then its waits; writes that
+ * arrive meanwhile share the next round.
  */
 final class AckRounds implements ScriptCall.ResultListener {
   private record Unconfirmed(Operation operation, StoreReply reply) {}
@@ -25,7 +25,8 @@ final class AckRounds implements ScriptCall.ResultListener {
   private final Runnable onRoundEnded;
   private final Batches claims;
   private final Batches completions;
-  private final Batches verdicts;
+  private final Batches promises;
+  private final Batches reads;
   private final List<Unconfirmed> unconfirmed = new ArrayList<>();
   private final List<Runnable> unconfirmedMarks = new ArrayList<>();
   private int waitsLeft;
@@ -39,7 +40,8 @@ final class AckRounds implements ScriptCall.ResultListener {
     this.onRoundEnded = onRoundEnded;
     this.claims = new Batches(Lua.CLAIM, store.options.cluster(), this);
     this.completions = new Batches(Lua.UPDATE, store.options.cluster(), this);
-    this.verdicts = new Batches(Lua.UPDATE, store.options.cluster(), this);
+    this.promises = new Batches(Lua.UPDATE, store.options.cluster(), this);
+    this.reads = new Batches(Lua.AWAITED_READ, store.options.cluster(), this);
   }
 
   void addClaim(Operation claim) {
@@ -49,7 +51,12 @@ final class AckRounds implements ScriptCall.ResultListener {
   /** It is written even when it cannot be acknowledged: an answer on one server beats none. */
   void addCompletion(Operation completion) {
     completion.awaitsAck = true;
-    (completion.hasSideWrite() ? verdicts : completions).add(completion);
+    (completion.isPromise() ? promises : completions).add(completion);
+  }
+
+  /** For a query too, which must itself write something if it finds anything. */
+  void addRead(Operation read) {
+    reads.add(read);
   }
 
   void flush(RedisConnection connection, Primary primary) {
@@ -57,11 +64,15 @@ final class AckRounds implements ScriptCall.ResultListener {
     if (closedBecause != null) {
       claims.failAll(closedBecause);
       completions.failAll(closedBecause);
-      verdicts.failAll(closedBecause);
+      promises.failAll(closedBecause);
+      reads.failAll(closedBecause);
       return;
     }
     if (primary.status() != Primary.Status.READY) {
       claims.failAll(primary.problem());
+    }
+    if (!primary.keepsWhatItWrites()) {
+      reads.failAll(primary.problem());
     }
     if (connection.isOpen() && waitsLeft == 0) {
       startRound(connection, primary);
@@ -72,7 +83,8 @@ final class AckRounds implements ScriptCall.ResultListener {
     List<RedisCall> calls = new ArrayList<>();
     completions.drainTo(calls, connection, primary.clock(), CallTerms::none);
     int online = primary.replicas().online();
-    verdicts.drainTo(calls, connection, primary.clock(), part -> store.verdictTerms(online, part));
+    promises.drainTo(calls, connection, primary.clock(), part -> store.promiseTerms(online, part));
+    reads.drainTo(calls, connection, primary.clock(), part -> store.promiseTerms(online, part));
     claims.drainTo(calls, connection, primary.clock(), part -> store.claimTerms(online, part));
     int scripts = calls.size();
     if (scripts == 0) {
@@ -91,14 +103,18 @@ final class AckRounds implements ScriptCall.ResultListener {
 
   @Override
   public void onResult(Operation operation, Object result, long now) {
-    if (waitsLeft == 0 || result instanceof String || ScriptCall.WOULD_WRITE.equals(result)) {
+    if (waitsLeft == 0
+        || result instanceof String
+        || ScriptCall.WOULD_WRITE.equals(result)
+        || operation.mustFetch(result)) {
       shard.onResult(operation, result, now);
       return;
     }
-    StoreReply reply = store.interpret(operation.id, result, now);
+    StoreReply reply = store.interpret(operation, result, now);
     // An owner that finds its own unacknowledged answer must go on trying. If a failover then loses
     // the answer, the owner is still there to write it to the new primary.
     if (reply instanceof StoreReply.Written
+        || operation.durable
         || (operation.awaitsAck && mustBeDurable(operation, reply))) {
       unconfirmed.add(new Unconfirmed(operation, reply));
     } else {
@@ -110,7 +126,7 @@ final class AckRounds implements ScriptCall.ResultListener {
     return reply instanceof StoreReply.Large
         || (reply instanceof StoreReply.Found found
             && found.stored() != null
-            && (operation.hasSideWrite() || found.stored().mustBeDurable()));
+            && (operation.isPromise() || found.stored().mustBeDurable()));
   }
 
   @Override
@@ -150,7 +166,10 @@ final class AckRounds implements ScriptCall.ResultListener {
     for (Unconfirmed write : unconfirmed) {
       write
           .operation()
-          .report(failure == null ? write.reply() : new StoreReply.Failed(failure, true));
+          .report(
+              failure == null
+                  ? write.reply()
+                  : new StoreReply.Failed(failure, write.operation().mayHaveLanded));
     }
     unconfirmed.clear();
     onRoundEnded.run();

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** Operations that wait for the same script. */
+/** Operations that wait for the same script. A query brings its own. */
 final class Batches {
   /** Redis serves nobody else during a script, and holds all of its arguments twice. */
   private static final int MAX_OPERATIONS = 64;
@@ -60,7 +60,8 @@ final class Batches {
           calls.add(new AskingCall(connection, listener::warn));
         }
         List<Operation> one = List.of(operation);
-        calls.add(new ScriptCall(connection, script, one, terms.apply(part(one)), clock, listener));
+        Lua own = operation.query == null ? script : operation.query.script();
+        calls.add(new ScriptCall(connection, own, one, terms.apply(part(one)), clock, listener));
         continue;
       }
       if (batch.isEmpty()) {
@@ -74,13 +75,21 @@ final class Batches {
         bytes = 0;
       }
       batch.add(operation);
-      bytes += operation.isTrial() ? 0 : operation.bodyBytes();
+      bytes += weight(operation);
     }
     if (!batch.isEmpty()) {
       calls.add(
           new ScriptCall(connection, script, batch, terms.apply(part(batch)), clock, listener));
     }
     waiting.clear();
+  }
+
+  /** A large kept request, whose size is not known here, ends its batch. */
+  private static int weight(Operation operation) {
+    if (operation.readsKept && operation.bulk) {
+      return MAX_BYTES;
+    }
+    return operation.isTrial() ? 0 : operation.bodyBytes();
   }
 
   private int part(List<Operation> batch) {

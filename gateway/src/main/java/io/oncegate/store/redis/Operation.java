@@ -1,6 +1,5 @@
 package io.oncegate.store.redis;
 
-import io.oncegate.core.record.AuditEntry;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.Stored;
@@ -8,7 +7,10 @@ import io.oncegate.store.RecordBodies;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
+import io.oncegate.store.redis.client.Query;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -46,8 +48,17 @@ final class Operation {
   /** For a write that is alone: whether the stamp and the mark were found as they should be. */
   boolean vouched;
 
-  /** What it does instead of reading. Yes is reported as written, and no as absent. */
-  @Nullable Step step;
+  /** What it does instead of reading. */
+  @Nullable Query query;
+
+  /** Whether it reads the kept request instead of the record. */
+  boolean readsKept;
+
+  /** For a read or a query: whether it reports only what would survive a failover. */
+  boolean durable;
+
+  /** Takes the script's value for a query or a kept request, which is then reported as written. */
+  @Nullable AtomicReference<@Nullable Object> result;
 
   private final RecordCodec codec;
   private final Set<Operation> pending;
@@ -70,11 +81,16 @@ final class Operation {
 
   /** Whether it asks only if its large record would be written. */
   boolean isTrial() {
-    return !bulk && bodyBytes() > Store.LARGE_WRITE_BYTES;
+    return !bulk && write != null && write.next() != null && bodyBytes() > Store.LARGE_WRITE_BYTES;
   }
 
   int bodyBytes() {
-    return write == null ? 0 : RecordBodies.size(write.next());
+    return write == null ? 0 : RecordBodies.size(write.next()) + SideCommand.keptBytes(write);
+  }
+
+  /** Whether this result of a read is only an outline, with which its caller could do nothing. */
+  boolean mustFetch(Object read) {
+    return (readsKept || durable) && read instanceof RedisCall.Outline;
   }
 
   /** Made for each send and not kept, so that an operation which waits holds no second copy. */
@@ -85,11 +101,22 @@ final class Operation {
 
   /** Whether the write stores more than its record, all of which one script must do. */
   boolean hasSideWrite() {
-    return write != null && write.audit() != null;
+    return write != null && (write.audit() != null || !write.sides().isEmpty());
   }
 
-  byte[] encode(AuditEntry entry) {
-    return codec.audit().encode(entry);
+  /** Made for each send, like the record. */
+  List<SideCommand> encodeSides(int part) {
+    return write == null || !hasSideWrite() || isTrial()
+        ? List.of()
+        : SideCommand.of(write, part, codec);
+  }
+
+  /**
+   * Whether somebody is told something on the strength of it, as with a verdict. Unlike an answer,
+   * it then counts only where a claim would.
+   */
+  boolean isPromise() {
+    return write == null ? durable : write.audit() != null || write.durable();
   }
 
   /**

@@ -13,10 +13,15 @@ import io.oncegate.store.Store;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreStatus;
 import io.oncegate.store.codec.RecordCodec;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.store.queue.Outbox;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.loss.LossMonitor;
 import io.oncegate.store.redis.loss.LossWatch;
+import io.oncegate.store.redis.queue.QueueParts;
+import io.oncegate.store.redis.queue.RedisAgenda;
+import io.oncegate.store.redis.queue.RedisOutbox;
 import io.oncegate.store.redis.topology.Topology;
 import io.oncegate.store.redis.topology.TopologyMonitor;
 import io.oncegate.store.redis.topology.TopologyProbe;
@@ -36,6 +41,8 @@ final class RedisBackend implements Backend {
   private final LossMonitor losses;
   private final OpenIndex index;
   private final AuditReader audit;
+  private final Agenda agenda;
+  private final Outbox outbox;
   private final Future<?> trimming;
   private final Map<EventLoop, RedisStore> stores = new HashMap<>();
 
@@ -48,12 +55,21 @@ final class RedisBackend implements Backend {
       LossMonitor losses,
       RecordCodec codec,
       EventLoop upkeep,
-      long timeoutMillis) {
+      RedisOptions options) {
+    long timeoutMillis = options.timeoutMillis();
     this.description = description;
     this.connector = connector;
     this.monitor = monitor;
     this.losses = losses;
-    this.index = new RedisOpenIndex(monitor, timeoutMillis);
+    QueueParts parts =
+        new QueueParts(
+            options,
+            monitor::latest,
+            upkeep,
+            (bucket, query) -> requireNonNull(stores.get(upkeep)).query(bucket, query));
+    this.agenda = new RedisAgenda(parts);
+    this.outbox = new RedisOutbox(parts, codec.events());
+    this.index = new RedisOpenIndex(monitor, timeoutMillis, parts::damage);
     this.audit =
         new AuditReader(new RedisAuditSource(monitor, timeoutMillis), codec.audit(), timeoutMillis);
     this.trimming = new AuditTrimmer(monitor).start(upkeep);
@@ -84,7 +100,7 @@ final class RedisBackend implements Backend {
               losses,
               codec,
               (EventLoop) loops.iterator().next(),
-              options.timeoutMillis());
+              options);
       for (EventExecutor executor : loops) {
         EventLoop loop = (EventLoop) executor;
         backend.stores.put(loop, new RedisStore(loop, options, codec, connector, monitor, losses));
@@ -147,6 +163,16 @@ final class RedisBackend implements Backend {
   @Override
   public AuditLog audit() {
     return audit;
+  }
+
+  @Override
+  public Agenda agenda() {
+    return agenda;
+  }
+
+  @Override
+  public Outbox outbox() {
+    return outbox;
   }
 
   @Override

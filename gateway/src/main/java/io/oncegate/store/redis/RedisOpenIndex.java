@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.StatefulRedisConnection;
-import io.oncegate.core.record.RecordId;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.redis.client.Failures;
@@ -27,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,9 +44,12 @@ final class RedisOpenIndex implements OpenIndex {
 
   private final TopologyMonitor monitor;
   private final Map<String, DamagedKey> damaged = new ConcurrentSkipListMap<>();
+  private final Supplier<List<DamagedKey>> damagedQueues;
   private final long timeoutMillis;
 
-  RedisOpenIndex(TopologyMonitor monitor, long timeoutMillis) {
+  RedisOpenIndex(
+      TopologyMonitor monitor, long timeoutMillis, Supplier<List<DamagedKey>> damagedQueues) {
+    this.damagedQueues = damagedQueues;
     this.monitor = monitor;
     this.timeoutMillis = timeoutMillis;
   }
@@ -184,8 +187,7 @@ final class RedisOpenIndex implements OpenIndex {
                 ? " Open records whose ids begin with %02x are not listed or counted."
                     .formatted(bucket)
                 : "");
-    DamagedKey damage =
-        new DamagedKey(cause, isIndex ? new RecordId((long) bucket << 56, 0) : null);
+    DamagedKey damage = new DamagedKey(cause, isIndex ? Keys.firstId(bucket) : null);
     if (damaged.put(name, damage) == null) {
       LOG.error(cause);
     }
@@ -193,7 +195,7 @@ final class RedisOpenIndex implements OpenIndex {
 
   @Override
   public List<DamagedKey> damage() {
-    return List.copyOf(damaged.values());
+    return Stream.concat(damaged.values().stream(), damagedQueues.get().stream()).toList();
   }
 
   private static String text(Object bulk) {

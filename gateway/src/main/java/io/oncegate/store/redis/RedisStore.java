@@ -7,12 +7,15 @@ import io.netty.channel.EventLoop;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.store.KeptReply;
 import io.oncegate.store.Store;
+import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.Keys;
+import io.oncegate.store.redis.client.Query;
 import io.oncegate.store.redis.client.RedisClock;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.client.RedisUrl.Address;
@@ -29,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -118,8 +122,59 @@ public final class RedisStore implements Store {
   }
 
   @Override
+  public void readDurably(RecordId id, Consumer<StoreReply> then) {
+    Operation operation = operation(id, null, then);
+    operation.durable = true;
+    start(operation);
+  }
+
+  @Override
+  public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+    Operation operation =
+        operationWithResult(
+            id,
+            result -> then.accept(keptReply(id, generation, result)),
+            cause -> then.accept(new KeptReply.Failed(cause)));
+    operation.readsKept = true;
+    start(operation);
+  }
+
+  /** Any other result is the error for a key that is not a string. */
+  private KeptReply keptReply(RecordId id, int generation, Object result) {
+    if (result instanceof byte[] stored) {
+      return KeptReply.decode(codec, id, generation, stored);
+    }
+    return ScriptCall.ABSENT.equals(result) ? new KeptReply.Absent() : new KeptReply.Unreadable();
+  }
+
+  @Override
+  public long intactSince(RecordId id) {
+    return losses.intactSince();
+  }
+
+  @Override
   public void write(ConditionalWrite write, Consumer<StoreReply> then) {
-    start(operation(write.id(), write, then));
+    if (!write.durable()) {
+      start(operation(write.id(), write, then));
+      return;
+    }
+    // What such a write finds may be an earlier try that no replica has, so it is read again. The
+    // read's time runs from now on.
+    AtomicReference<@Nullable Operation> reread = new AtomicReference<>();
+    start(operation(write.id(), write, reply -> confirm(requireNonNull(reread.get()), reply)));
+    Operation read = operation(write.id(), null, then);
+    read.durable = true;
+    read.mayHaveLanded = true;
+    reread.set(read);
+    watch(read);
+  }
+
+  private void confirm(Operation read, StoreReply reply) {
+    if (reply instanceof StoreReply.Found || reply instanceof StoreReply.Large) {
+      route(read);
+    } else {
+      read.report(reply);
+    }
   }
 
   /** Writes the record, and leaves its index to the caller. */
@@ -132,10 +187,54 @@ public final class RedisStore implements Store {
 
   /** Runs a step in this record's bucket. */
   void run(RecordId id, Step step, Consumer<StoreReply> then) {
-    Operation operation = operation(id, null, then);
+    query(
+        id,
+        step.query(),
+        answer ->
+            then.accept(
+                answer.values().equals(List.of(ScriptCall.WRITTEN))
+                    ? new StoreReply.Written(answer.now())
+                    : new StoreReply.Found(null, answer.now())),
+        cause -> then.accept(new StoreReply.Failed(cause, false)));
+  }
+
+  /** Runs a query on the server that has this bucket. */
+  CompletableFuture<Query.Answer> query(int bucket, Query query) {
+    CompletableFuture<Query.Answer> answer = new CompletableFuture<>();
+    query(
+        Keys.firstId(bucket),
+        query,
+        answer::complete,
+        cause -> answer.completeExceptionally(new StoreException(cause, null)));
+    return answer;
+  }
+
+  private void query(
+      RecordId id, Query query, Consumer<Query.Answer> then, Consumer<String> onFailure) {
+    Operation operation =
+        operationWithResult(id, result -> then.accept((Query.Answer) result), onFailure);
     operation.alone = true;
-    operation.step = step;
+    operation.query = query;
+    operation.durable = query.durable();
     start(operation);
+  }
+
+  private Operation operationWithResult(
+      RecordId id, Consumer<Object> then, Consumer<String> onFailure) {
+    AtomicReference<@Nullable Object> result = new AtomicReference<>();
+    Operation operation =
+        operation(
+            id,
+            null,
+            reply -> {
+              if (reply instanceof StoreReply.Failed failed) {
+                onFailure.accept(failed.cause());
+              } else {
+                then.accept(requireNonNull(result.get()));
+              }
+            });
+    operation.result = result;
+    return operation;
   }
 
   private Operation operation(
@@ -149,11 +248,15 @@ public final class RedisStore implements Store {
       loop.execute(() -> operation.fail("Too many calls are waiting for Redis"));
       return;
     }
+    watch(operation);
+    route(operation);
+  }
+
+  private void watch(Operation operation) {
     pending.add(operation);
     if (!sweepDue) {
       sweepIn(operation.deadlineNanos - System.nanoTime());
     }
-    route(operation);
   }
 
   /** Always to the slot's owner first: only it can tell that a key has left. */
@@ -206,8 +309,8 @@ public final class RedisStore implements Store {
   }
 
   /** A lost answer leaves its record open, but a lost reopen leaves its key free to be sent. */
-  CallTerms verdictTerms(int knownReplicas, int part) {
-    return CallTerms.forVerdicts(mostReplicas(knownReplicas), part);
+  CallTerms promiseTerms(int knownReplicas, int part) {
+    return CallTerms.forPromises(mostReplicas(knownReplicas), part);
   }
 
   private int mostReplicas(int known) {
@@ -233,7 +336,12 @@ public final class RedisStore implements Store {
   }
 
   /** Turns a script's value for one record into a reply. */
-  StoreReply interpret(RecordId id, Object result, long now) {
+  StoreReply interpret(Operation operation, Object result, long now) {
+    RecordId id = operation.id;
+    if (operation.result != null) {
+      operation.result.set(result);
+      return new StoreReply.Written(now);
+    }
     if (result instanceof byte[] stored) {
       return StoreReply.decode(codec, id, stored, RecordCodec.revisionOf(stored), now);
     }

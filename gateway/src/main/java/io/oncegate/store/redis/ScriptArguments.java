@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.CommandArgs;
-import io.oncegate.core.record.AuditEntry;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Stored;
@@ -17,7 +16,10 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of read.lua and write.lua for a batch. Those files describe them. */
+/**
+ * The arguments of read.lua and write.lua for a batch, or those of a query. Those files describe
+ * them.
+ */
 final class ScriptArguments {
   private static final byte[] NOTHING = new byte[0];
   private static final int ANY_SIZE = 0;
@@ -31,40 +33,48 @@ final class ScriptArguments {
     Operation alone = batch.size() == 1 && batch.get(0).alone ? batch.get(0) : null;
     boolean withIndex = writes && alone == null;
     boolean withStamp = withIndex && batch.stream().anyMatch(ScriptArguments::needsStamp);
-    List<Operation> audited =
-        writes ? batch.stream().filter(Operation::hasSideWrite).toList() : List.of();
+    List<List<SideCommand>> sides =
+        writes && batch.stream().anyMatch(Operation::hasSideWrite)
+            ? batch.stream().map(operation -> operation.encodeSides(terms.part())).toList()
+            : List.of();
     CommandArgs<byte[], byte[]> arguments =
         new CommandArgs<>(ByteArrayCodec.INSTANCE)
-            .add((withSource ? script.source() : script.digest()).array())
-            .add(batch.size() * (withIndex ? 2L : 1L) + audited.size() + (withStamp ? 2 : 0));
-    if (alone != null && alone.step != null) {
-      arguments.add(alone.step.key().array()).add(token);
-      alone.step.arguments().forEach(argument -> arguments.add(argument.array()));
+            .add((withSource ? script.source() : script.digest()).array());
+    if (alone != null && alone.query != null) {
+      arguments.add(alone.query.keys().size());
+      alone.query.keys().forEach(key -> arguments.add(key.array()));
+      arguments.add(token).add(terms.knownReplicas());
+      alone.query.arguments().forEach(argument -> arguments.add(argument.array()));
       return arguments;
     }
+    long keys = batch.size() * (withIndex ? 2L : 1L) + (withStamp ? 2 : 0);
+    for (List<SideCommand> commands : sides) {
+      keys += commands.size();
+    }
+    arguments.add(keys);
     for (Operation operation : batch) {
-      arguments.add(Keys.record(operation.id));
+      arguments.add(operation.readsKept ? Keys.kept(operation.id) : Keys.record(operation.id));
       if (withIndex) {
         arguments.add(Keys.index(Keys.bucket(operation.id)));
       }
     }
-    audited.forEach(operation -> arguments.add(Keys.audit(Keys.bucket(operation.id))));
+    sides.forEach(commands -> commands.forEach(side -> arguments.add(side.key().array())));
     if (withStamp) {
       arguments.add(Keys.stamp(terms.part())).add(Keys.marks(terms.part()));
     }
-    arguments.add(token);
+    arguments.add(token).add(terms.knownReplicas());
     if (writes) {
       arguments
-          .add(terms.knownReplicas())
           .add(clearance(terms, alone).stampText().getBytes(UTF_8))
           .add(terms.writer().getBytes(UTF_8))
           .add(terms.clearance().mark())
           .add(Store.INLINE_BYTES)
           .add(batch.size());
       batch.forEach(operation -> addWrite(arguments, operation));
-      for (Operation operation : audited) {
-        AuditEntry entry = requireNonNull(requireNonNull(operation.write).audit());
-        arguments.add(batch.indexOf(operation) + 1L).add(entry.at()).add(operation.encode(entry));
+      for (int i = 0; i < sides.size(); i++) {
+        for (SideCommand side : sides.get(i)) {
+          arguments.add(i + 1L).add(side.action()).add(side.score()).add(side.value().array());
+        }
       }
     } else {
       boolean fetches = !batch.isEmpty() && batch.get(0).bulk && batch.get(0).write == null;

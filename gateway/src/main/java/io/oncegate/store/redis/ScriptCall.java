@@ -4,6 +4,7 @@ import io.lettuce.core.protocol.CommandType;
 import io.netty.buffer.ByteBuf;
 import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.Lua;
+import io.oncegate.store.redis.client.Query;
 import io.oncegate.store.redis.client.RedisClock;
 import io.oncegate.store.redis.loss.Clearance;
 import java.nio.ByteBuffer;
@@ -11,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** One run of read.lua or write.lua over a batch. */
+/** One run of read.lua or write.lua over a batch, or of a query. */
 final class ScriptCall extends RedisCall {
   /** What becomes of each operation. */
   interface ResultListener {
@@ -113,8 +114,9 @@ final class ScriptCall extends RedisCall {
 
   @Override
   void onReply(List<Object> values, long receivedNanos) {
+    boolean isQuery = batch.size() == 1 && batch.get(0).query != null;
     // A client that has lost its place in the stream would confirm one claim with another's reply.
-    if (values.size() != (writes ? 3 : 2) + batch.size()
+    if ((isQuery ? values.size() < 2 : values.size() != (writes ? 3 : 2) + batch.size())
         || !(values.get(0) instanceof byte[] echo && Arrays.equals(echo, token))
         || !(values.get(1) instanceof Long micros)) {
       String cause = "Redis sent a reply that belongs to another call";
@@ -127,7 +129,10 @@ final class ScriptCall extends RedisCall {
       listener.onMarked(clearance, mark);
     }
     for (int i = 0; i < batch.size(); i++) {
-      Object result = values.get(2 + i);
+      Object result =
+          isQuery
+              ? new Query.Answer(values.subList(2, values.size()), micros / 1000)
+              : values.get(2 + i);
       if (UNCLEARED.equals(result)) {
         batch.get(i).mayHaveLanded = false;
         listener.onUncleared(batch.get(i), clearance);
@@ -146,7 +151,9 @@ final class ScriptCall extends RedisCall {
     if (Failures.code(error).equals("NOSCRIPT")) {
       connection.forgetScripts();
     }
-    batch.forEach(operation -> operation.mayHaveLanded = false);
+    if (writes) {
+      batch.forEach(operation -> operation.mayHaveLanded = false);
+    }
     batch.forEach(operation -> listener.onRejected(operation, error));
   }
 

@@ -24,14 +24,17 @@ final class Shard implements ScriptCall.ResultListener {
    */
   private static final int BULK_PATIENCE = 8;
 
+  private static final String MOVING =
+      "The record's slot is being moved to another Redis server. Try again when the move has ended";
+
   private final RedisStore store;
   private final boolean isBulk;
   private final Batches reads;
   private final Batches claims;
   private final Batches updates;
-  private final Batches verdicts;
+  private final Batches promises;
+  private final Batches durableReads;
   private final Batches probes;
-  private final Batches steps;
   private final @Nullable AckRounds ackRounds;
   private final Runnable flush = this::flush;
   private Primary primary;
@@ -48,9 +51,9 @@ final class Shard implements ScriptCall.ResultListener {
     this.reads = new Batches(Lua.READ, options.cluster(), this);
     this.claims = new Batches(Lua.CLAIM, options.cluster(), this);
     this.updates = new Batches(Lua.UPDATE, options.cluster(), this);
-    this.verdicts = new Batches(Lua.UPDATE, options.cluster(), this);
+    this.promises = new Batches(Lua.UPDATE, options.cluster(), this);
+    this.durableReads = new Batches(Lua.CHECKED_READ, options.cluster(), this);
     this.probes = new Batches(Lua.READ, options.cluster(), new Probe());
-    this.steps = new Batches(Lua.STEP, options.cluster(), this);
     this.ackRounds =
         options.acks().equals(RedisOptions.Acks.NONE)
             ? null
@@ -125,12 +128,14 @@ final class Shard implements ScriptCall.ResultListener {
 
   void submit(Operation operation) {
     ConditionalWrite write = operation.write;
-    if (write == null) {
-      (operation.step == null ? reads : steps).add(operation);
+    if (ackRounds != null && waitsForAcks() && operation.durable) {
+      ackRounds.addRead(operation);
+    } else if (write == null) {
+      (operation.durable ? durableReads : reads).add(operation);
     } else if (ackRounds != null && waitsForAcks() && write.mustBeDurable() && !write.isClaim()) {
       ackRounds.addCompletion(operation);
     } else if (!write.isClaim()) {
-      (operation.hasSideWrite() ? verdicts : updates).add(operation);
+      (operation.isPromise() ? promises : updates).add(operation);
     } else if (!waitsForAcks() && primary.status() == Primary.Status.READY) {
       claims.add(operation);
     } else {
@@ -148,9 +153,9 @@ final class Shard implements ScriptCall.ResultListener {
     return store.claimTerms(primary.replicas().silent().size(), part);
   }
 
-  /** So are verdicts. */
-  private CallTerms verdictTerms(int part) {
-    return store.verdictTerms(primary.replicas().silent().size(), part);
+  /** So are promises. */
+  private CallTerms promiseTerms(int part) {
+    return store.promiseTerms(primary.replicas().silent().size(), part);
   }
 
   private void flushSoon() {
@@ -165,7 +170,7 @@ final class Shard implements ScriptCall.ResultListener {
     flushDue = false;
     String closedBecause = connection.closedBecause();
     if (closedBecause != null) {
-      List.of(updates, verdicts, claims, probes, reads, steps)
+      List.of(updates, promises, claims, probes, reads, durableReads)
           .forEach(batches -> batches.failAll(closedBecause));
     } else if (isBulk && !(connection.isIdle() && ackConnection.isIdle())) {
       // What is under way may have timed out, and its retry must not pile up behind it.
@@ -173,11 +178,11 @@ final class Shard implements ScriptCall.ResultListener {
     } else if (connection.isOpen()) {
       List<RedisCall> calls = new ArrayList<>(4);
       updates.drainTo(calls, connection, clock(), CallTerms::none);
-      verdicts.drainTo(calls, connection, clock(), this::verdictTerms);
+      promises.drainTo(calls, connection, clock(), this::promiseTerms);
       claims.drainTo(calls, connection, clock(), this::claimTerms);
       probes.drainTo(calls, connection, clock(), CallTerms::none);
       reads.drainTo(calls, connection, clock(), CallTerms::none);
-      steps.drainTo(calls, connection, clock(), CallTerms::none);
+      durableReads.drainTo(calls, connection, clock(), this::promiseTerms);
       if (!calls.isEmpty()) {
         connection.send(calls);
       }
@@ -192,14 +197,14 @@ final class Shard implements ScriptCall.ResultListener {
     if (result instanceof String error && !Failures.isWrongType(error)) {
       operation.mayHaveLanded = false;
       onRejected(operation, error);
-    } else if (ScriptCall.WOULD_WRITE.equals(result)) {
+    } else if (ScriptCall.WOULD_WRITE.equals(result) || operation.mustFetch(result)) {
       operation.bulk = true;
       store.route(operation);
-    } else if (operation.hasSideWrite() && !primary.keepsWhatItWrites()) {
+    } else if (operation.isPromise() && !primary.keepsWhatItWrites()) {
       // No wait has vouched for it, and neither does the disk. A repetition may have found it.
       operation.fail(primary.problem());
     } else {
-      operation.report(store.interpret(operation.id, result, now));
+      operation.report(store.interpret(operation, result, now));
     }
   }
 
@@ -232,11 +237,16 @@ final class Shard implements ScriptCall.ResultListener {
     }
   }
 
-  /** TRYAGAIN is also write.lua's own word for a replica that has just joined. */
+  /** TRYAGAIN is also joined.lua's word for a replica that has just joined. */
   private void onMoving(Operation operation, String error) {
     if (operation.alone && Failures.code(error).equals("ASK")) {
       store.ask(operation, Failures.askedAddress(error, primary.address()));
-    } else if (operation.alone || error.contains("replica")) {
+    } else if (error.contains("replica")) {
+      store.routeLater(operation);
+    } else if (operation.query != null) {
+      // Its keys lie on two servers, and its caller has other parts to get on with.
+      operation.fail(MOVING);
+    } else if (operation.alone) {
       store.routeLater(operation);
     } else if (operation.write == null) {
       operation.alone = true;
@@ -248,14 +258,33 @@ final class Shard implements ScriptCall.ResultListener {
     }
   }
 
-  /** Split up, a verdict could land without its audit entry. Most moves end within this wait. */
+  /**
+   * Split up, a write could land without its side writes, or they without it. Most moves end within
+   * this wait. A retry looks like a claim until its record is found, and gets its replay at once.
+   */
   private void awaitEndOfMove(Operation operation) {
+    ConditionalWrite write = requireNonNull(operation.write);
+    if (!write.isClaim()) {
+      retryOrFail(operation);
+      return;
+    }
+    store.peek(
+        operation.id,
+        seen -> {
+          if (seen.showsRevision(write.expected())) {
+            retryOrFail(operation);
+          } else {
+            operation.report(seen);
+          }
+        });
+  }
+
+  private void retryOrFail(Operation operation) {
     long leftMillis = TimeUnit.NANOSECONDS.toMillis(operation.deadlineNanos - System.nanoTime());
     if (leftMillis > store.timeoutMillis() / 2) {
       store.routeLater(operation);
     } else {
-      operation.fail(
-          "The record's slot is being moved to another Redis server. Try again when the move has ended");
+      operation.fail(MOVING);
     }
   }
 
@@ -290,7 +319,7 @@ final class Shard implements ScriptCall.ResultListener {
   private final class Probe implements ScriptCall.ResultListener {
     @Override
     public void onResult(Operation claim, Object result, long now) {
-      StoreReply reply = store.interpret(claim.id, result, now);
+      StoreReply reply = store.interpret(claim, result, now);
       if (!reply.showsRevision(requireNonNull(claim.write).expected())) {
         claim.report(reply);
       } else if (ackRounds == null || !waitsForAcks()) {

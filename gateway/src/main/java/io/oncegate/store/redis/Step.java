@@ -6,6 +6,8 @@ import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.Stored;
 import io.oncegate.store.redis.client.Keys;
+import io.oncegate.store.redis.client.Lua;
+import io.oncegate.store.redis.client.Query;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,10 @@ record Step(Bytes key, List<Bytes> arguments) {
                 Bytes.wrap(Keys.member(id, record.recordKey().upstream())),
                 Bytes.utf8(Long.toString(record.dueAt())))
             : List.of(Bytes.utf8("unfile"), Bytes.wrap(id.toBytes())));
+  }
+
+  Query query() {
+    return new Query(Lua.STEP, List.of(key), arguments, /* durable= */ false);
   }
 
   private static List<Bytes> texts(String... texts) {

@@ -1,14 +1,15 @@
 package io.oncegate.store.redis.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.oncegate.core.record.RecordId;
 import io.oncegate.store.OpenIndex;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The names under which records and their index are kept. This is a permanent format. */
 public final class Keys {
@@ -20,7 +21,15 @@ public final class Keys {
   private static final byte[][] STAMPS = names("store");
   private static final byte[][] MARKS = names("marks");
   private static final byte[][] AUDITS = names("audit");
+  private static final byte[][] KEPT_PREFIXES = names("k:");
+  private static final byte[][] QUEUES = names("queues");
   private static final byte[] DURABLE = names("durable")[0];
+  private static final byte[] LOST = names("lost")[0];
+
+  private static final Pattern BESIDE_RECORDS =
+      Pattern.compile(
+          "og:\\{\\p{XDigit}{2}}:(audit|queues|lost|(k|agenda|backlog|outbox|events):.*)",
+          Pattern.DOTALL);
 
   private Keys() {}
 
@@ -29,13 +38,26 @@ public final class Keys {
     return (int) (id.high() >>> 56);
   }
 
+  /** The lowest id in a bucket. */
+  public static RecordId firstId(int bucket) {
+    return new RecordId((long) bucket << 56, 0);
+  }
+
   /** What comes before the id's 16 bytes in a record's key. */
   public static byte[] recordPrefix(int bucket) {
     return RECORD_PREFIXES[bucket];
   }
 
   public static byte[] record(RecordId id) {
-    byte[] prefix = recordPrefix(bucket(id));
+    return withId(recordPrefix(bucket(id)), id);
+  }
+
+  /** The request that is kept beside a record. */
+  public static byte[] kept(RecordId id) {
+    return withId(KEPT_PREFIXES[bucket(id)], id);
+  }
+
+  private static byte[] withId(byte[] prefix, RecordId id) {
     return ByteBuffer.allocate(prefix.length + RecordId.BYTES)
         .put(prefix)
         .putLong(id.high())
@@ -53,8 +75,19 @@ public final class Keys {
     return AUDITS[bucket];
   }
 
-  public static boolean isAudit(byte[] key) {
-    return Stream.of(AUDITS).anyMatch(audit -> Arrays.equals(audit, key));
+  /** The sorted set of the names of the queues that a part has had. */
+  public static byte[] queues(int part) {
+    return QUEUES[part];
+  }
+
+  /** One of a queue's sorted sets. The scripts that look at many parts spell this out too. */
+  public static byte[] inPart(int part, String name) {
+    return ("og:{" + HexFormat.of().toHexDigits((byte) part) + "}:" + name).getBytes(UTF_8);
+  }
+
+  /** Whether the key can outlive every record, and so does not show that the store has any. */
+  public static boolean isBesideRecords(byte[] key) {
+    return BESIDE_RECORDS.matcher(new String(key, ISO_8859_1)).matches();
   }
 
   /** The store's id and state. Outside a Cluster, bucket 0 holds them for all. */
@@ -70,6 +103,11 @@ public final class Keys {
   /** Exists once a gateway has found the store durable. */
   public static byte[] durable() {
     return DURABLE;
+  }
+
+  /** When a loss was last found, under {@code allow_loss}. */
+  public static byte[] lost() {
+    return LOST;
   }
 
   /** A record's member in that set: its id, then its upstream's name. */

@@ -34,6 +34,7 @@ public final class LossMonitor implements AutoCloseable {
   private final TopologyMonitor topologies;
   private final String writer = randomId();
   private final LossWatch watch;
+  private final LossDate date;
   private final AtomicReference<@Nullable CompletableFuture<Boolean>> acceptance =
       new AtomicReference<>();
   private long checkedNanos;
@@ -45,9 +46,11 @@ public final class LossMonitor implements AutoCloseable {
     this.options = options;
     this.allowLoss = common.allowLoss();
     this.topologies = topologies;
+    this.date = new LossDate(topologies::latest);
+    StampAccess stamps = new RedisStamps(options, topologies::latest, writer);
     this.watch =
         new LossWatch(
-            new RedisStamps(options, topologies::latest, writer),
+            allowLoss ? date.datingLossesIn(stamps) : stamps,
             options.parts(),
             common.pinnedId(),
             allowLoss,
@@ -62,6 +65,19 @@ public final class LossMonitor implements AutoCloseable {
 
   public LossWatch watch() {
     return watch;
+  }
+
+  /** See {@link io.oncegate.store.Store#intactSince}. Any thread may ask. */
+  public long intactSince() {
+    LossWatch.Standing standing = watch.standing();
+    if (standing.loss() != null) {
+      return date.millis();
+    }
+    return standing.identity() == null ? Long.MAX_VALUE : acceptedMillis(standing);
+  }
+
+  private static long acceptedMillis(LossWatch.Standing standing) {
+    return (standing.epoch() + 999) / 1000;
   }
 
   /** This gateway's name among a part's marks. */
@@ -182,6 +198,11 @@ public final class LossMonitor implements AutoCloseable {
       LOG.info("Redis no longer shows a loss of records.");
     }
     logged = loss;
+    if (loss == null) {
+      date.forget();
+    } else if (allowLoss) {
+      date.refresh(acceptedMillis(standing));
+    }
     boolean ready = topologies.latest().isReady();
     if (LossRules.SUSPICION.equals(standing.hindrance())) {
       if (!suspecting) {

@@ -114,7 +114,7 @@ final class RedisStamps implements StampAccess {
 
   /**
    * Another application's keys must not make an emptied store look like one of an earlier release.
-   * Nor must an audit log, which outlives its records.
+   * Nor must an audit log or a queue, which outlive their records.
    */
   private static boolean mayHoldOwnKeys(RedisCommands<byte[], byte[]> redis) {
     ScanCursor cursor = ScanCursor.INITIAL;
@@ -122,7 +122,7 @@ final class RedisStamps implements StampAccess {
       for (int pages = 0; pages < MAX_SCAN_PAGES && !cursor.isFinished(); pages++) {
         KeyScanCursor<byte[]> page =
             redis.scan(cursor, ScanArgs.Builder.matches("og:*").limit(SCAN_PAGE_KEYS));
-        if (!page.getKeys().stream().allMatch(Keys::isAudit)) {
+        if (!page.getKeys().stream().allMatch(Keys::isBesideRecords)) {
           return true;
         }
         cursor = page;

@@ -3,10 +3,9 @@
 -- KEYS: for each write, the record and its bucket's index. Then each side write's key. Then, if
 -- any write is a claim or creates its key, the stamp and the marks of their part. While a slot is
 -- being moved: one record alone, and then "*" below says that the stamp and the mark have been checked.
--- ARGV: the call's token; how many online replicas the gateway knows of, or -1 if that does not
--- matter; the stamp that claims must find, "*" for any, or nothing if only resends may be claimed;
--- the gateway's name; the lowest that its mark may be; the size up to which a record is returned;
--- the number of writes; then for each write:
+-- ARGV: the call's token; the replicas, as in joined.lua; the stamp that claims must find, "*" for
+-- any, or nothing if only resends may be claimed; the gateway's name; the lowest that its mark may
+-- be; the size up to which a record is returned; the number of writes; then for each write:
 --   change     "o" (store an open record), "r" (a resend's claim), "c" (a closed record), "w" or "a"
 --              (an open or a closed one that WAIT will follow) or "d" (delete); then the six bytes of
 --              the expected revision, or nothing if the record must be absent
@@ -14,22 +13,13 @@
 --   member     its entry in the index; for a deletion only the id
 --   time       the entry's score, or when a closed record expires
 --   not_after  a claim's deadline, else empty
--- and for each side write, which is an audit entry that is stored if and only if its write is: the
--- number of that write, the entry's time, and the entry.
+-- and for each side write (see sides.lua): the number of its write, its action, score and value.
 -- Reply: the token, the time in microseconds, then for each write WRITTEN, LATE, ABSENT, UNCLEARED,
 -- WOULD_WRITE, the record that was found instead, or an error that says why nothing was written.
 -- Last comes the gateway's new mark, or 0.
 local ABSENT, WRITTEN, LATE, UNCLEARED, WOULD_WRITE = 0, 1, 2, 3, 4
 local call, try, sub, type = redis.call, redis.pcall, string.sub, type
 local KEYS, ARGV = KEYS, ARGV
-
--- A replica that has joined since the gateway last looked would not be waited for.
-if ARGV[2] ~= '-1' then
-  local info = try('INFO', 'replication')
-  if type(info) == 'string' and select(2, info:gsub('state=online', '')) > tonumber(ARGV[2]) then
-    return redis.error_reply('TRYAGAIN a replica has joined')
-  end
-end
 
 -- As RecordCodec.revisionOf, so that an operator can replace any damaged value.
 local function revision(stored)
@@ -50,28 +40,16 @@ local function touch(key, index, stored, size)
   end
 end
 
--- Returns an error if the entry could not be added. Entries of one millisecond get rising scores, so
--- that a score names one entry and a record's verdicts stay in order. No two entries are equal, since
--- each holds a new revision.
-local function add_side(side)
-  local first = side.time * 1000
-  local earlier = try('ZCOUNT', side.key, first, first + 999)
-  local added = type(earlier) == 'number' and try('ZADD', side.key, first + earlier, side.value) or earlier
-  if type(added) == 'table' then
-    return sub(added.err, 1, 9) == 'WRONGTYPE'
-      and {err = 'BADAUDIT ' .. side.key .. ' is not a sorted set. Rename or delete that key, and try again'}
-      or added
-  end
-end
-
 local clock = call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 local reply = {ARGV[1], micros}
 
-local writes, sides = tonumber(ARGV[7]), {}
+local writes, sides_of = tonumber(ARGV[7]), {}
 local next_key = 2 * writes + 1
-for at = 5 * writes + 8, #ARGV, 3 do
-  sides[tonumber(ARGV[at])] = {key = KEYS[next_key], time = ARGV[at + 1], value = ARGV[at + 2]}
+for at = 5 * writes + 8, #ARGV, 4 do
+  local n = tonumber(ARGV[at])
+  sides_of[n] = sides_of[n] or {}
+  table.insert(sides_of[n], {key = KEYS[next_key], action = ARGV[at + 1], score = ARGV[at + 2], value = ARGV[at + 3]})
   next_key = next_key + 1
 end
 local stamp, marks, waived = KEYS[next_key], KEYS[next_key + 1], ARGV[3] == '*'
@@ -87,10 +65,10 @@ for n = 1, writes do
   local change, value, member, time, not_after =
     ARGV[at], ARGV[at + 1], ARGV[at + 2], ARGV[at + 3], ARGV[at + 4]
   local late = not_after ~= '' and micros >= (not_after + 1) * 1000
-  local side, result = sides[n], nil
+  local sides, result = sides_of[n], nil
 
   -- A new key needs no separate read. If Redis refuses the write, the path below still replays.
-  if cleared and change == 'o' and value ~= '' and not late and not side then
+  if cleared and change == 'o' and value ~= '' and not late and not sides then
     local set = try('SET', key, value, 'NX')
     if set and set.ok then
       result = (not index or file(index, member, time)) and WRITTEN or bad_index(index)
@@ -123,8 +101,16 @@ for n = 1, writes do
       -- A key without a stamp beside it would pass for one that an earlier release has left.
       result = UNCLEARED
     elseif kind == 'd' then
-      result = stored and side and add_side(side) or WRITTEN
+      if sides and not stored and sides[1].action == 'audit' then
+        -- No verdict has changed anything.
+        sides = #sides > 1 and {unpack(sides, 2)}
+      end
+      result = sides and begin_sides(sides) or WRITTEN
       if result == WRITTEN then
+        if not stored then
+          -- So that WAIT covers the write which removed it.
+          call('SET', key, '')
+        end
         call('DEL', key)
         if stored and index then
           unfile(index, member)
@@ -137,12 +123,12 @@ for n = 1, writes do
     elseif value == '' then
       result = WOULD_WRITE
     else
-      -- The side write goes first, since it is the one that can be taken back.
-      local open, refused = kind == 'o' or kind == 'r' or kind == 'w', side and add_side(side)
+      -- A full Redis refuses a claim's first write, which is this one, and so gets no side write.
+      local open, refused = kind == 'o' or kind == 'r' or kind == 'w', sides and begin_sides(sides)
       local set = refused or open and try('SET', key, value) or try('SET', key, value, 'PXAT', time)
       if set.err then
-        if side and not refused then
-          call('ZREM', side.key, side.value)
+        if sides and not refused then
+          abandon_sides(sides)
         end
         result = set
       else
@@ -157,6 +143,9 @@ for n = 1, writes do
     end
   end
 
+  if sides and result == WRITTEN then
+    finish_sides(sides, math.floor(micros / 1000))
+  end
   reply[n + 2] = result
   claimed = claimed or result == WRITTEN
 end
