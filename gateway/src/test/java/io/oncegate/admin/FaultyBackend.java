@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A real backend whose calls a test can intercept. */
 public final class FaultyBackend implements Backend {
@@ -32,6 +33,8 @@ public final class FaultyBackend implements Backend {
   public volatile String loss;
   public volatile RecordId unreadable;
   public volatile WriteFault onWrite = Store::write;
+  public volatile Function<Agenda, CompletableFuture<Map<String, Agenda.Counts>>> onAgendaCount =
+      Agenda::count;
 
   private final Backend real;
 
@@ -118,7 +121,33 @@ public final class FaultyBackend implements Backend {
 
   @Override
   public Agenda agenda() {
-    return real.agenda();
+    Agenda agenda = real.agenda();
+    return new Agenda() {
+      @Override
+      public CompletableFuture<List<Entry>> take(String upstream, int limit, long leaseMillis) {
+        return agenda.take(upstream, limit, leaseMillis);
+      }
+
+      @Override
+      public CompletableFuture<Void> postpone(Entry taken, long dueAt) {
+        return agenda.postpone(taken, dueAt);
+      }
+
+      @Override
+      public CompletableFuture<Void> remove(Entry taken) {
+        return agenda.remove(taken);
+      }
+
+      @Override
+      public CompletableFuture<Void> wake(String upstream, List<RecordId> ids) {
+        return agenda.wake(upstream, ids);
+      }
+
+      @Override
+      public CompletableFuture<Map<String, Counts>> count() {
+        return onAgendaCount.apply(agenda);
+      }
+    };
   }
 
   @Override

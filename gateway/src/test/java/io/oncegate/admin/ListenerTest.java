@@ -137,7 +137,8 @@ class ListenerTest extends RigTest {
                     {"name": "bank", "configured": true, "on_unknown": "hold", "fields": [],
                      "requests": {"replayed": 2},
                      "observed": {"key_missing": 2}, "duplicates_prevented": 2, "changed_keys": 2,
-                     "in_flight": 0, "unknown": 0, "oldest_unknown_seconds": 0, "breaker": "probing"}
+                     "in_flight": 0, "unknown": 0, "oldest_unknown_seconds": 0,
+                     "backlog": {"records": 0, "oldest_age_seconds": 0}, "breaker": "probing"}
                     """));
     assertThat(stats.at("/upstreams/1/requests")).isEmpty();
     assertThat(stats.get("changed_keys").findValuesAsString("route"))
