@@ -10,6 +10,7 @@ store:
   # Such as rediss-sentinel://:password@a,b,c#mymaster. A claim waits for the replicas, so a failover keeps it.
   redis: ${REDIS_URL}
   timeout: 2s                   # without a confirmed claim, nothing is sent
+  # encryption_keys: ["${ONCEGATE_KEY}"]   # from `openssl rand -base64 32`; the same on every instance
 
 defaults:
   retention: 30d                # longer than any job is retried
@@ -25,3 +26,4 @@ upstreams:
     describe: {amount: "json:/amount", reference: "json:/reference"}   # shown with a held request
     on_unknown: resend
     provider_window: 24h
+    # background: {resend_for: 1h}   # the gateway resends by itself; needs store.encryption_keys

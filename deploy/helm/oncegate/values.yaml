@@ -14,6 +14,7 @@ config:
   log: {format: json}
   # store:
   #   redis: ${file:/run/secrets/oncegate/redis-url}
+  #   encryption_keys: ["${file:/run/secrets/oncegate/encryption-key}"]   # needed by `background`
   upstreams: {}
 
 # Tokens from a refused start, for `oncegate run --accept`. Each covers one change.

@@ -32,6 +32,17 @@
 {{- end }}
 
 {{- /* The gateway refuses these too, but on the embedded store only after the old pod has stopped. */}}
+{{- $layers := list (.Values.config.defaults | default dict) }}
+{{- range $upstream := .Values.config.upstreams }}
+{{- $layers = append $layers $upstream }}
+{{- $routes := $upstream.routes | default list }}
+{{- $layers = concat $layers (kindIs "map" $routes | ternary (list $routes) $routes) }}
+{{- end }}
+{{- range $layer := $layers }}
+{{- if and (or (kindIs "map" $layer.background) (has (lower (toString $layer.background)) (list "true" "yes" "on"))) (not ($.Values.config.store).encryption_keys) }}
+{{- fail "background needs config.store.encryption_keys. Make a key with `openssl rand -base64 32`, put it in the Secret as encryption-key, and set encryption_keys: [\"${file:/run/secrets/oncegate/encryption-key}\"]." }}
+{{- end }}
+{{- end }}
 {{- $webhooks := list }}
 {{- $providers := list }}
 {{- range $name, $upstream := .Values.config.upstreams }}

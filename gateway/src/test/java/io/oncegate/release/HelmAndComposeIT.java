@@ -69,6 +69,8 @@ class HelmAndComposeIT extends DeployFiles {
         "config.upstreams.bank.retension=30d | retension",
         "networkPolicy.callers[0].podSelector.matchLabel.app=billing | matchLabel",
         "networkPolicy.upstreams.bank[0].ipBlock.cidr=10.0.0.0/8 | a listen of its own",
+        "config.upstreams.bank.background=true | background needs config.store.encryption_keys",
+        "config.upstreams.bank.routes[0].match=POST /a,config.upstreams.bank.routes[0].background.resend_for=1h | background needs",
         "config.upstreams.bank.preset=stripe-webhook | Add verify",
         "config.upstreams.events.preset=stripe-webhook,config.upstreams.events.verify=false | would also reach bank"
       })
