@@ -58,7 +58,7 @@ record TimedQueries(TelemetryListener telemetry) {
       }
 
       @Override
-      public CompletableFuture<Map<String, Counts>> count() {
+      public CompletableFuture<Map<String, Agenda.Counts>> count() {
         return timed("agenda", agenda::count);
       }
     };
@@ -82,7 +82,7 @@ record TimedQueries(TelemetryListener telemetry) {
       }
 
       @Override
-      public CompletableFuture<Map<String, Counts>> count() {
+      public CompletableFuture<Map<String, Outbox.Counts>> count() {
         return timed("outbox", outbox::count);
       }
     };

@@ -54,6 +54,19 @@ class CachedContractTest extends StoreContract {
   }
 
   @Test
+  void aDurableReadIsNeverAnsweredFromTheCache() {
+    KeyRecord done =
+        client.put(Samples.completed(Samples.recordKey(bank), now + Samples.WEEK_MILLIS));
+    client.get(done.id());
+    calls.clear();
+
+    assertThat(client.store().cached(done.id())).isEqualTo(done);
+    assertThat(StoreClient.found(client.readDurably(done.id()))).isEqualTo(done);
+
+    assertThat(calls).containsExactly("read");
+  }
+
+  @Test
   void failedCallsAreReportedAsSuch() {
     calls.clear();
     listed(bank);
@@ -61,7 +74,18 @@ class CachedContractTest extends StoreContract {
 
     client.read(new RecordId(1, 1));
     assertThatThrownBy(() -> client.index().count().join()).hasMessageContaining("closed");
+    client.readKept(new RecordId(1, 1), 0);
+    assertThatThrownBy(() -> backend.agenda().take(bank, 1, 1).join())
+        .hasMessageContaining("closed");
+    assertThatThrownBy(() -> backend.outbox().count().join()).hasMessageContaining("closed");
 
-    assertThat(calls).containsExactly("list", "read failed", "census failed");
+    assertThat(calls)
+        .containsExactly(
+            "list",
+            "read failed",
+            "census failed",
+            "read_kept failed",
+            "agenda failed",
+            "outbox failed");
   }
 }

@@ -14,6 +14,7 @@ import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
+import io.oncegate.core.record.SideWrite;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.WriteContext;
 import io.oncegate.http.Transport;
@@ -26,6 +27,7 @@ import io.oncegate.spi.TelemetryListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -48,6 +50,12 @@ public abstract class LargeRecordsContract {
   /** If set, the next fetch's reply is held back, and this gets what delivers it. */
   private final AtomicReference<CompletableFuture<Runnable>> holdNextFetch =
       new AtomicReference<>();
+
+  /** If set, it is written between the next large record's sighting and its fetch. */
+  private final AtomicReference<ConditionalWrite> beforeNextFetch = new AtomicReference<>();
+
+  /** Writes with side writes do not reach the store. Each of these answers one. */
+  private final List<Runnable> heldKeeps = new CopyOnWriteArrayList<>();
 
   private Backend backend;
   private StoreClient otherInstance;
@@ -168,6 +176,38 @@ public abstract class LargeRecordsContract {
   }
 
   @Test
+  protected void aDurableReadFetchesALargeRecordButVouchesOnlyForTheRevisionThatItSaw() {
+    KeyRecord before = otherInstance.put(answered(100_000));
+    KeyRecord after = Samples.record(before.recordKey(), answered(100_001).state());
+    beforeNextFetch.set(Samples.replace(before, after));
+
+    assertThat(clients.get(0).readDurably(before.id())).isInstanceOf(StoreReply.Failed.class);
+    assertThat(StoreClient.found(clients.get(0).readDurably(before.id()))).isEqualTo(after);
+    assertThat(fetches).hasValue(1);
+  }
+
+  @Test
+  protected void claimsThatKeepLargeRequestsGoAFewAtATimeAndOthersPassThem() {
+    StoreClient client = clients.get(0);
+    List<CompletableFuture<StoreReply>> large =
+        Stream.generate(() -> Samples.inFlight(recordKey("bank"), nextWeek))
+            .limit(6)
+            .map(
+                claim ->
+                    Samples.claim(claim).with(new SideWrite.Keep(SideWrites.kept(claim, 1 << 20))))
+            .map(client::startWrite)
+            .toList();
+
+    client.put(Samples.inFlight(recordKey("bank"), nextWeek));
+    assertThat(heldKeeps).hasSize(4);
+
+    heldKeeps.forEach(client.loop()::execute);
+    await().until(() -> heldKeeps.size() == 6);
+    heldKeeps.subList(4, 6).forEach(client.loop()::execute);
+    assertThat(large).map(CompletableFuture::join).hasOnlyElementsOfType(StoreReply.Late.class);
+  }
+
+  @Test
   protected void onlyASearchByKeyEndsItsPageEarlyForItsBodies() {
     State held = new State.Unknown(1, 1, response(600_000), 0, 0);
     String upstream = "held-" + nextWeek;
@@ -232,6 +272,11 @@ public abstract class LargeRecordsContract {
 
         @Override
         public void read(RecordId id, Consumer<StoreReply> then) {
+          ConditionalWrite rival = beforeNextFetch.getAndSet(null);
+          if (rival != null) {
+            store.write(rival, written -> read(id, then));
+            return;
+          }
           fetches.incrementAndGet();
           mostCharged.accumulateAndGet(budget.used(), Math::max);
           CompletableFuture<Runnable> held = holdNextFetch.getAndSet(null);
@@ -243,13 +288,22 @@ public abstract class LargeRecordsContract {
         }
 
         @Override
+        public void readDurably(RecordId id, Consumer<StoreReply> then) {
+          store.readDurably(id, then);
+        }
+
+        @Override
         public void peek(RecordId id, Consumer<StoreReply> then) {
           store.peek(id, then);
         }
 
         @Override
         public void write(ConditionalWrite write, Consumer<StoreReply> then) {
-          store.write(write, then);
+          if (write.sides().isEmpty()) {
+            store.write(write, then);
+          } else {
+            heldKeeps.add(() -> then.accept(new StoreReply.Late(0)));
+          }
         }
       };
     }

@@ -1,7 +1,6 @@
 package io.oncegate.store;
 
 import static io.oncegate.store.Samples.WEEK_MILLIS;
-import static io.oncegate.store.Samples.create;
 import static io.oncegate.store.Samples.recordKey;
 import static io.oncegate.store.SideWrites.event;
 import static io.oncegate.store.SideWrites.kept;
@@ -39,7 +38,7 @@ public abstract class QueueContract extends OpenedStore {
 
     for (ConditionalWrite lost :
         List.of(
-            create(rival),
+            Samples.create(rival),
             Samples.replace(rival, rival),
             new ConditionalWrite(late.id(), ConditionalWrite.ABSENT, late, now - 1))) {
       assertThat(client.write(withEverything(lost, past())))
@@ -63,7 +62,7 @@ public abstract class QueueContract extends OpenedStore {
   protected void aDeletionMakesItsSideWritesUnlessTheRecordHasChanged() throws Exception {
     reopen(Samples.key(1));
     KeyRecord record = open(bank);
-    write(withEverything(create(record), past()));
+    write(withEverything(Samples.create(record), past()));
     Event settled = new Event(receiver(mail), EventType.SETTLED, now, record);
 
     client.write(closing(Samples.delete(Samples.unknown(record.recordKey(), now)), settled));
@@ -84,7 +83,7 @@ public abstract class QueueContract extends OpenedStore {
   @Test
   protected void theDeletionOfWhatIsAbsentMakesItsSideWrites() {
     KeyRecord gone = open(bank);
-    write(create(gone).with(new SideWrite.Schedule(bank, past(), past())));
+    write(Samples.create(gone).with(new SideWrite.Schedule(bank, past(), past())));
     write(Samples.delete(gone));
 
     write(
@@ -119,7 +118,7 @@ public abstract class QueueContract extends OpenedStore {
   protected void withoutItsKeyARequestOrAnEventIsUnreadableButNeverAbsent() throws Exception {
     reopen(Samples.key(1));
     KeyRecord record = open(bank);
-    write(withEverything(create(record), past()));
+    write(withEverything(Samples.create(record), past()));
     assertThat(client.readKept(record.id(), 1)).isEqualTo(new KeptReply.Unreadable());
 
     reopen(Samples.key(2));
@@ -297,7 +296,7 @@ public abstract class QueueContract extends OpenedStore {
     Event settled = new Event(receiver(bank), EventType.SETTLED, now, record);
     Event elsewhere = new Event(receiver(mail), EventType.SETTLED, now, record);
     write(
-        create(record)
+        Samples.create(record)
             .with(new SideWrite.Owe(completed))
             .with(new SideWrite.Owe(settled))
             .with(new SideWrite.Owe(elsewhere)));
@@ -341,13 +340,13 @@ public abstract class QueueContract extends OpenedStore {
 
   private KeyRecord schedule(String upstream, long dueAt, long backlogFrom) {
     KeyRecord record = open(upstream);
-    write(create(record).with(new SideWrite.Schedule(upstream, dueAt, backlogFrom)));
+    write(Samples.create(record).with(new SideWrite.Schedule(upstream, dueAt, backlogFrom)));
     return record;
   }
 
   private Event owe(String upstream, long at) {
     Event event = event(open(upstream), at);
-    write(create(event.record()).with(new SideWrite.Owe(event)));
+    write(Samples.create(event.record()).with(new SideWrite.Owe(event)));
     return event;
   }
 

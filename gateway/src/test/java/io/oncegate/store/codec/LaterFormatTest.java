@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.CodedOutputStream;
 import io.oncegate.core.message.Bytes;
+import io.oncegate.core.record.Background;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -60,6 +62,25 @@ class LaterFormatTest {
         .containsSequence(inGeneration)
         .containsSequence(join(number(1, 77), inEntry));
     assertThat(codec.decode(ID, rewritten)).isEqualTo(changed);
+  }
+
+  @Test
+  void underALaterReleasesChoicesTheWorkerDoesLeastAlsoAfterARewrite() throws Exception {
+    byte[] later =
+        stored(
+            number(KIND, RELEASED),
+            field(GENERATION, number(1, 1)),
+            number(31, 9),
+            number(32, 9),
+            number(33, 5),
+            number(34, 99));
+
+    KeyRecord read = (KeyRecord) codec.decode(ID, later);
+
+    assertThat(read.background())
+        .isEqualTo(new Background(null, Background.Resends.BARRED, null, Stall.OTHER, 0, 0));
+    assertThat(codec.encode(read)).containsSequence(number(34, -1));
+    assertThat(codec.decode(ID, codec.encode(read))).isEqualTo(read);
   }
 
   static Stream<Named<byte[]>> notToBeIgnored() throws IOException {
