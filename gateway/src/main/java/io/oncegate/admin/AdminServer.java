@@ -81,7 +81,8 @@ public final class AdminServer implements AutoCloseable {
             parts.backend(),
             loop,
             parts.telemetry().listener(),
-            () -> parts.config().get().upstreams());
+            () -> parts.config().get().upstreams(),
+            name -> parts.config().get().subscriptions(name));
     settings = () -> parts.config().get().admin();
     generated = new GeneratedToken(parts.state());
     router = new Router(new AccessControl(listen, settings, generated));

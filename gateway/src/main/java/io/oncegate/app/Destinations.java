@@ -7,6 +7,7 @@ import io.oncegate.capacity.CircuitBreaker;
 import io.oncegate.capacity.ConcurrencyLimiter;
 import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
+import io.oncegate.core.background.SideWrites;
 import io.oncegate.exchange.ExchangeContext;
 import io.oncegate.http.NettyLoop;
 import io.oncegate.http.TlsContexts;
@@ -55,7 +56,9 @@ final class Destinations {
   Routing build(Config config, SettingsKeeper.Gates gates) throws IOException {
     List<Destination> destinations = new ArrayList<>();
     for (Upstream upstream : config.upstreams()) {
-      destinations.add(build(upstream, gates.of(upstream)));
+      destinations.add(
+          build(
+              upstream, gates.of(upstream), new SideWrites(config.subscriptions(upstream.name()))));
     }
     return new Routing(
         destinations, config.tls() == null ? null : TlsContexts.server("tls", config.tls()));
@@ -79,7 +82,8 @@ final class Destinations {
     return limiters.values().stream().allMatch(ConcurrencyLimiter::isIdle);
   }
 
-  private Destination build(Upstream upstream, ClaimGate gate) throws IOException {
+  private Destination build(Upstream upstream, ClaimGate gate, SideWrites sides)
+      throws IOException {
     ConcurrencyLimiter limiter =
         limiters.computeIfAbsent(upstream.name(), unused -> limiter(upstream));
     Account memory = budget.upstream(upstream.name());
@@ -99,6 +103,7 @@ final class Destinations {
                           limiter,
                           gate,
                           memory,
+                          sides,
                           telemetry,
                           revisions),
                       client));

@@ -2,6 +2,7 @@ package io.oncegate.app;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.oncegate.admin.AdminServer;
 import io.oncegate.admin.http.Endpoint;
@@ -11,6 +12,7 @@ import io.oncegate.config.diff.Change;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.http.Transport;
 import io.oncegate.memory.MemoryBudget;
+import io.oncegate.proxy.Destination;
 import io.oncegate.proxy.ProxyServer;
 import io.oncegate.proxy.Routing;
 import io.oncegate.spi.TelemetryListener;
@@ -22,10 +24,12 @@ import io.oncegate.store.CachedBackend;
 import io.oncegate.store.StoreException;
 import io.oncegate.telemetry.Telemetry;
 import io.oncegate.upstream.UpstreamClientFactory;
+import io.oncegate.worker.Workers;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -56,6 +60,8 @@ public final class Gateway implements AutoCloseable {
   private final Telemetry telemetry;
   private final SettingsKeeper keeper;
   private final Destinations destinations;
+  private final List<EventLoop> eventLoops = new ArrayList<>();
+  private final Workers workers;
   private final ProxyServer proxy;
   private final AdminServer admin;
   private final String store;
@@ -118,6 +124,9 @@ public final class Gateway implements AutoCloseable {
                       state,
                       demo)));
       keeper.serve();
+      loops.forEach(loop -> eventLoops.add((EventLoop) loop));
+      workers = own(new Workers(backend));
+      startWorkers(routing);
     } catch (IOException | StoreException | RuntimeException e) {
       closeParts();
       throw e;
@@ -130,6 +139,17 @@ public final class Gateway implements AutoCloseable {
   private static int threads(Config config) {
     int set = config.server().threads();
     return set > 0 ? set : Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+  }
+
+  /** An upstream's worker has the same loop after every reload. */
+  private void startWorkers(Routing routing) {
+    List<Workers.Served> served = new ArrayList<>();
+    for (Destination each : routing.destinations()) {
+      EventLoop loop =
+          eventLoops.get(Math.floorMod(each.upstream().name().hashCode(), eventLoops.size()));
+      served.add(new Workers.Served(each.upstream(), each.on(loop).exchanges()));
+    }
+    workers.serve(served);
   }
 
   private void divideMemory(Config among) {
@@ -199,6 +219,7 @@ public final class Gateway implements AutoCloseable {
       destinations.apply(next);
       telemetry.onReloaded(true);
       proxy.route(routing);
+      startWorkers(routing);
       updateAdmin.run();
       LOG.info("Reloaded the configuration");
       return Stream.concat(
@@ -231,6 +252,7 @@ public final class Gateway implements AutoCloseable {
       return;
     }
     proxy.drain();
+    workers.stop();
     long deadline = System.nanoTime() + limit.toNanos();
     while (!(proxy.connections() == 0 && destinations.areIdle())
         && System.nanoTime() - deadline < 0) {

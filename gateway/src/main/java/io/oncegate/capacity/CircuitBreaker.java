@@ -185,7 +185,7 @@ public final class CircuitBreaker {
     return ticket == Ticket.PROBE && state == BreakerState.PROBING;
   }
 
-  private boolean isClosed() {
+  public boolean isClosed() {
     return state == BreakerState.CLOSED;
   }
 

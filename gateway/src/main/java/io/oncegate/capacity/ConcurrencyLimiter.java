@@ -48,6 +48,19 @@ public final class ConcurrencyLimiter {
     return Optional.of(new Permit(this));
   }
 
+  /** Whether the worker may begin a call: it leaves half of the slots to callers. */
+  public boolean hasSpareRoom() {
+    return 2L * inFlight.get() < maxInFlight;
+  }
+
+  public Optional<Permit> tryAcquireSpare() {
+    return hasSpareRoom() ? tryAcquire() : Optional.empty();
+  }
+
+  public boolean hasCallers() {
+    return exchanges.get() > 0;
+  }
+
   void onReleased() {
     inFlight.decrementAndGet();
   }

@@ -61,4 +61,9 @@ public final class WireText {
             && text.chars().noneMatch(c -> (c < ' ' && c != '\t') || c == 0x7F);
     return fits ? new String(text.getBytes(UTF_8), ISO_8859_1) : null;
   }
+
+  /** A path's segment without its percent-escapes; null if its bytes are not UTF-8. */
+  public static @Nullable String decodeSegment(String raw) {
+    return decode(unescape(raw.getBytes(ISO_8859_1), 0, raw.length(), false));
+  }
 }

@@ -33,6 +33,11 @@ final class CallerTracker {
     return new CallerState(answered, caller.hasLeft(), waitLeftMillis);
   }
 
+  /** Whether it would hear an answer that was given now. */
+  boolean isListening() {
+    return !answered && !caller.hasLeft();
+  }
+
   /** A body too large to keep is discarded at the end, unless it is relayed to the caller. */
   void onOutcome(Outcome outcome) {
     if (outcome instanceof Outcome.Answered response && response.overflow() != null) {

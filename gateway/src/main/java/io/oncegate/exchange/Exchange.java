@@ -1,8 +1,7 @@
 package io.oncegate.exchange;
 
-import static java.util.Objects.requireNonNull;
-
 import io.oncegate.capacity.Permit;
+import io.oncegate.core.decision.Claim;
 import io.oncegate.core.decision.Conclusion;
 import io.oncegate.core.decision.Decision;
 import io.oncegate.core.decision.Placement;
@@ -14,9 +13,7 @@ import io.oncegate.core.message.Problem;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.KeyRecord;
-import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.RecordId;
-import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.Stored;
 import io.oncegate.core.record.WriteContext;
 import io.oncegate.spi.Loop;
@@ -44,6 +41,7 @@ final class Exchange {
   private final CallerTracker caller;
   private final GuardedIo io;
   private final ExchangeMemory memory;
+  private final Handover handover;
   private final List<RecordId> ids;
   private ProtectedRequest request;
   private Placement placement;
@@ -58,6 +56,7 @@ final class Exchange {
     this.memory = new ExchangeMemory(context.memory);
     this.caller = new CallerTracker(context, caller, memory, request.policy().waitMillis());
     this.io = new GuardedIo(context, memory, this::onException);
+    this.handover = new Handover(context, io, this.caller, memory, request.policy());
     this.ids = Placement.idsOf(request.identities());
     this.placement =
         Placement.of(
@@ -79,6 +78,7 @@ final class Exchange {
         && !request.identity().isBuiltIn()
         && request.identity().refusal() == null
         && context.limiter.hasRoomForNewKey()
+        && io.isPrepared()
         && mayClaim(context.store.now(request.id()))) {
       // Most keys are new, and a claim that fails returns the record, so no read comes first.
       decide();
@@ -104,6 +104,7 @@ final class Exchange {
     request = request.as(located);
     KeyRecord record = placement.recordOf(located);
     foundRecord = record != null;
+    handover.onRead(record);
     if (record != null && !memory.tryKeep(record)) {
       finish(Answer.of(Problem.OVERLOADED, "It has no memory for this key's answer just now."));
       return;
@@ -115,17 +116,20 @@ final class Exchange {
         decision instanceof Decision.Send send
             ? placement.beforeSend(send, located, request.policy(), at)
             : decision,
-        at.now());
+        at);
   }
 
-  private void carryOut(Decision decision, long now) {
+  private void carryOut(Decision decision, WriteContext at) {
     if (decision instanceof Decision.Respond respond) {
       finish(respond.answer());
     } else if ((decision instanceof Decision.Send || decision instanceof Decision.Point)
-        && !mayClaim(now)) {
-      awaitGate(now);
+        && !mayClaim(at.now())) {
+      awaitGate(at.now());
+    } else if ((decision instanceof Decision.Send || decision instanceof Decision.LookUp)
+        && !io.isPrepared()) {
+      prepare(decision instanceof Decision.Send send && send.claim().reason().isNewKey());
     } else if (decision instanceof Decision.Send send) {
-      claim(send, now);
+      claim(handover.beforeClaim(send, request, at), at.now());
     } else if (decision instanceof Decision.Point point) {
       point(point.write());
     } else if (decision instanceof Decision.LookUp lookUp) {
@@ -155,12 +159,15 @@ final class Exchange {
       record(lookedUp.decider(), lookedUp.current());
     } else if (result instanceof StepResult.FoundBeforeSend found) {
       permit.onNotSent();
+      handover.onClaimed(found.claim());
       record(found.decider(), found.claim().record());
     } else if (result instanceof StepResult.Recorded recorded) {
       onRecorded(recorded);
     } else if (result instanceof StepResult.Unrecorded unrecorded) {
       unrecorded.writer().retryLater();
-      answer(unrecorded.answer());
+      Answer answer = unrecorded.answer();
+      answer(
+          handover.needsConfirmation(answer) ? handover.unconfirmed(answer, request.id()) : answer);
     } else if (result instanceof StepResult.Unrecordable unrecordable) {
       finish(unrecordable.answer());
     } else if (result instanceof StepResult.Abandoned abandoned) {
@@ -192,19 +199,32 @@ final class Exchange {
     }
   }
 
-  /** Nothing undoes a pointer whose reply is lost: whoever follows it finds the key free. */
-  private void point(ConditionalWrite write) {
-    if (!tryAcquirePermit()) {
+  /** Has the client draw its token, before a claim that it would otherwise have to undo. */
+  private void prepare(boolean newKey) {
+    if (++conflicts > MAX_CONFLICTS || !tryAcquirePermit()) {
       finish(Answer.of(Problem.OVERLOADED));
       return;
     }
-    io.write(
-        write,
-        reply ->
-            onResult(
-                reply instanceof StoreReply.Written
-                    ? new StepResult.Pointed((Pointer) requireNonNull(write.next()))
-                    : new StepResult.NotWritten(write.id(), reply)));
+    io.prepare(
+        failure -> {
+          releasePermit();
+          if (failure == null) {
+            decide();
+          } else {
+            finish(
+                newKey
+                    ? Answer.of(Problem.UPSTREAM_UNREACHABLE, "Cause: " + failure + ".")
+                    : Answer.pending(0));
+          }
+        });
+  }
+
+  private void point(ConditionalWrite write) {
+    if (tryAcquirePermit()) {
+      new PointerAttempt(io, write).run(this::onResult);
+    } else {
+      finish(Answer.of(Problem.OVERLOADED));
+    }
   }
 
   private void claim(Decision.Send send, long now) {
@@ -233,6 +253,7 @@ final class Exchange {
   private void send(StepResult.Claimed claimed) {
     permit.onSent(io.nanoTime());
     progress = progress.afterSend();
+    handover.onClaimed(claimed.claim());
     context.gate.onClaimed(request.policy(), request.identity(), context.store.now(request.id()));
     Loop.Timer overdue = io.schedule(request.policy().timeouts().responseMillis(), this::onOverdue);
     new SendAttempt(io, request, claimed.claim())
@@ -259,32 +280,45 @@ final class Exchange {
   }
 
   private void record(ResultDecider decider, KeyRecord current) {
-    new OutcomeWriter(io, decider, current, this::onResult).run();
+    handover.beforeConclusion(
+        decider,
+        current,
+        request,
+        rule -> new OutcomeWriter(io, decider, rule, current, this::onResult).run());
   }
 
   private void onRecorded(StepResult.Recorded recorded) {
     releasePermit();
     Conclusion conclusion = recorded.conclusion();
-    RecordKey key = request.identity().recordKey();
-    if (conclusion.write() != null) {
-      context.waiters.wake(key.id());
-    }
-    if (conclusion.recovery() != null) {
-      context.telemetry.onRecovery(key.upstream(), conclusion.recovery());
-    }
-    if (conclusion.answer() != null) {
-      finish(conclusion.answer());
-    } else {
+    context.onRecorded(request.identity().recordKey(), conclusion);
+    if (conclusion.answer() == null) {
       decideAfter(recorded.stored());
+    } else if (conclusion.write() != null && conclusion.write().durable()) {
+      end(conclusion.answer());
+    } else {
+      finish(conclusion.answer());
     }
   }
 
   /** The rollback outlasts the exchange, and keeps its permit so that a drain waits for it. */
   private void onAbandoned(StepResult.Abandoned abandoned) {
     permit.onNotSent();
-    new ClaimRollback(context, abandoned.claim(), abandoned.landsUntil(), permit::release).run();
+    Claim claim = abandoned.claim();
+    ClaimRollback rollback =
+        new ClaimRollback(context, claim, abandoned.landsUntil(), permit::release);
     permit = Permit.NONE;
-    finish(abandoned.answer());
+    Answer answer = progress.correctForSends(abandoned.answer());
+    if (!handover.needsRollback(answer)) {
+      rollback.run();
+      end(answer);
+    } else if (abandoned.landsUntil() == 0 && claim.reason().isNewKey()) {
+      rollback.runFor(
+          undone ->
+              io.run(() -> end(undone ? answer : handover.unconfirmed(answer, request.id()))));
+    } else {
+      rollback.runUnattended();
+      end(handover.unconfirmed(answer, request.id()));
+    }
   }
 
   private void onNotWritten(StepResult.NotWritten notWritten) {
@@ -376,6 +410,15 @@ final class Exchange {
 
   private void finish(Answer answer) {
     releasePermit();
+    if (handover.needsConfirmation(progress.correctForSends(answer))) {
+      handover.confirm(answer, ids, this::end);
+    } else {
+      end(answer);
+    }
+  }
+
+  /** For an answer that needs no confirmation, or has it. */
+  private void end(Answer answer) {
     answer(answer);
     caller.finish();
   }

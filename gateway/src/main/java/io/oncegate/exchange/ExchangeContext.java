@@ -1,10 +1,13 @@
 package io.oncegate.exchange;
 
 import io.oncegate.capacity.ConcurrencyLimiter;
+import io.oncegate.core.background.SideWrites;
+import io.oncegate.core.background.WorkerPlan;
+import io.oncegate.core.decision.Conclusion;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.WriteContext;
 import io.oncegate.memory.Account;
-import io.oncegate.memory.MemoryBudget;
 import io.oncegate.spi.ClaimGate;
 import io.oncegate.spi.Loop;
 import io.oncegate.spi.TelemetryListener;
@@ -21,6 +24,7 @@ public final class ExchangeContext {
   final ClaimGate gate;
   final Account memory;
   final TelemetryListener telemetry;
+  final SideWrites sides;
   final Waiters waiters;
   private final RandomGenerator random;
   private final TokenNotes tokens = new TokenNotes(this);
@@ -30,29 +34,13 @@ public final class ExchangeContext {
       Store store,
       UpstreamClient client,
       ConcurrencyLimiter limiter,
-      TelemetryListener telemetry,
-      RandomGenerator random) {
-    this(
-        loop,
-        store,
-        client,
-        limiter,
-        ClaimGate.OPEN,
-        new MemoryBudget(0).upstream(""),
-        telemetry,
-        random);
-  }
-
-  public ExchangeContext(
-      Loop loop,
-      Store store,
-      UpstreamClient client,
-      ConcurrencyLimiter limiter,
       ClaimGate gate,
       Account memory,
+      SideWrites sides,
       TelemetryListener telemetry,
       RandomGenerator random) {
     this.gate = gate;
+    this.sides = sides;
     this.memory = memory;
     this.loop = loop;
     this.store = store;
@@ -71,7 +59,41 @@ public final class ExchangeContext {
     return tokens;
   }
 
-  WriteContext writeContext(RecordId id) {
+  public Loop loop() {
+    return loop;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public ConcurrencyLimiter limiter() {
+    return limiter;
+  }
+
+  public Account memory() {
+    return memory;
+  }
+
+  public SideWrites sides() {
+    return sides;
+  }
+
+  public WorkerPlan planFor(ProtectedRequest request) {
+    return new WorkerPlan(request.identity(), request.policy(), store.intactSince(request.id()));
+  }
+
+  /** The store has all that a conclusion wanted written. */
+  void onRecorded(RecordKey key, Conclusion conclusion) {
+    if (conclusion.write() != null) {
+      waiters.wake(key.id());
+    }
+    if (conclusion.recovery() != null) {
+      telemetry.onRecovery(key.upstream(), conclusion.recovery());
+    }
+  }
+
+  public WriteContext writeContext(RecordId id) {
     return WriteContext.at(store.now(id), random);
   }
 

@@ -3,6 +3,7 @@ package io.oncegate.exchange;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.record.Background;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.memory.Account;
 import io.oncegate.memory.Charge;
@@ -20,6 +21,7 @@ final class ExchangeMemory {
   private Hold stored = Hold.NONE;
   private Bytes storedBody = Bytes.EMPTY;
   private @Nullable Charge headers;
+  private @Nullable Charge keptRequest;
 
   ExchangeMemory(Account account) {
     this.account = account;
@@ -62,7 +64,16 @@ final class ExchangeMemory {
     return true;
   }
 
+  /** A result must be recorded whatever the budget says, and this is read for that. */
+  void beforeReading(Background.Kept kept) {
+    keptRequest = keptRequest == null ? account.charge() : keptRequest;
+    keptRequest.growTo(2L * kept.bytes());
+  }
+
   void release() {
+    if (keptRequest != null) {
+      keptRequest.release();
+    }
     answer.release();
     stored.release();
     if (headers != null) {

@@ -4,20 +4,25 @@ import io.oncegate.core.message.Outcome;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.WriteContext;
 import io.oncegate.spi.Loop;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.spi.UpstreamClient;
+import io.oncegate.store.KeptReply;
 import io.oncegate.store.StoreReply;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Timer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One exchange's calls to the store, the provider and the loop. An exception in any of their
@@ -63,9 +68,24 @@ final class GuardedIo implements UpstreamClient, Loop {
 
   /** Reads the ids at once, and passes on all replies together. */
   void read(List<RecordId> ids, Consumer<Map<RecordId, StoreReply>> then) {
+    readAll(ids, context.store::read, then);
+  }
+
+  void readDurably(List<RecordId> ids, Consumer<Map<RecordId, StoreReply>> then) {
+    readAll(ids, context.store::readDurably, then);
+  }
+
+  void readKept(KeyRecord record, Consumer<KeptReply> then) {
+    context.store.readKept(record.id(), record.generation().number(), guarded(then));
+  }
+
+  private void readAll(
+      List<RecordId> ids,
+      BiConsumer<RecordId, Consumer<StoreReply>> read,
+      Consumer<Map<RecordId, StoreReply>> then) {
     Map<RecordId, StoreReply> replies = new LinkedHashMap<>();
     for (RecordId id : ids) {
-      context.store.read(
+      read.accept(
           id,
           guarded(
               reply -> {
@@ -88,6 +108,16 @@ final class GuardedIo implements UpstreamClient, Loop {
 
   boolean isCallingProvider() {
     return providerCalls > 0;
+  }
+
+  @Override
+  public boolean isPrepared() {
+    return context.client.isPrepared();
+  }
+
+  @Override
+  public void prepare(Consumer<@Nullable String> then) {
+    context.client.prepare(failure -> run(() -> then.accept(failure)));
   }
 
   @Override

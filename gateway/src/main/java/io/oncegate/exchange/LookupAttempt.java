@@ -89,14 +89,17 @@ record LookupAttempt(GuardedIo io, ProtectedRequest request, Lookup lookup) {
     }
     Response reply = answered.response();
     Lookup.Result result = lookup.read(reply);
+    if (!(result instanceof Lookup.Inconclusive unsettled)) {
+      return result;
+    }
     // A redirect may drop the query, and the reply would then be about another action.
-    return result instanceof Lookup.Inconclusive && reply.status() / 100 == 3
+    return reply.status() / 100 == 3
         ? new Lookup.Inconclusive(
             "the reply ("
                 + reply.status()
                 + ") is a redirect to "
                 + request.policy().redirects().describe(question, reply)
                 + ", and a lookup follows none")
-        : result;
+        : new Lookup.Inconclusive(unsettled.cause(), reply);
   }
 }

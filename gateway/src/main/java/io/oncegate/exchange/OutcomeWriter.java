@@ -6,29 +6,43 @@ import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.WriteContext;
 import io.oncegate.store.StoreReply;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The step that writes a conclusion, and has it decided again after each conflict. */
 final class OutcomeWriter {
+
+  /** {@link ResultDecider#conclude}, with all that its write takes along. */
+  interface Rule {
+    Conclusion conclude(@Nullable KeyRecord current, WriteContext at);
+  }
+
   private final GuardedIo io;
+  private final Rule rule;
   private final ResultDecider decider;
   private final Consumer<StepResult> then;
   private final RecordId id;
   private @Nullable KeyRecord current;
   private int failures;
 
-  OutcomeWriter(GuardedIo io, ResultDecider decider, KeyRecord current, Consumer<StepResult> then) {
+  OutcomeWriter(
+      GuardedIo io,
+      ResultDecider decider,
+      Rule rule,
+      KeyRecord current,
+      Consumer<StepResult> then) {
     this.io = io;
     this.decider = decider;
+    this.rule = rule;
     this.id = current.id();
     this.current = current;
     this.then = then;
   }
 
   void run() {
-    Conclusion conclusion = decider.conclude(current, io.writeContext(id));
+    Conclusion conclusion = rule.conclude(current, io.writeContext(id));
     ConditionalWrite write = conclusion.write();
     if (write == null) {
       then.accept(new StepResult.Recorded(conclusion, current));

@@ -2,12 +2,16 @@ package io.oncegate.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.oncegate.core.background.SideWrites;
 import io.oncegate.core.decision.OperatorAction;
 import io.oncegate.core.decision.OperatorDecider;
 import io.oncegate.core.decision.OperatorDecider.Allowed;
 import io.oncegate.core.decision.OperatorDecider.Denied;
 import io.oncegate.core.decision.OperatorDecider.Ruling;
+import io.oncegate.core.policy.Subscription;
 import io.oncegate.core.record.Attribution;
+import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.Verdict;
 import io.oncegate.core.record.VerdictType;
@@ -27,6 +31,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives verdicts on named records: reads each, asks the rules, and writes what they allow. */
@@ -45,8 +50,15 @@ public final class VerdictWriter {
   private final RecordReader reader;
   private final DamagedRecords damaged;
   private final VerdictLog log;
+  private final Function<String, List<Subscription>> subscriptions;
 
-  VerdictWriter(BlockingStore store, RecordReader reader, DamagedRecords damaged, VerdictLog log) {
+  VerdictWriter(
+      BlockingStore store,
+      RecordReader reader,
+      DamagedRecords damaged,
+      VerdictLog log,
+      Function<String, List<Subscription>> subscriptions) {
+    this.subscriptions = subscriptions;
     this.store = store;
     this.reader = reader;
     this.damaged = damaged;
@@ -172,7 +184,7 @@ public final class VerdictWriter {
               new VerdictResult(
                   job.type(), Effect.ALLOWED, job.subject, job.order.revision(), "", false);
         } else {
-          plans.add(new PlannedWrite(job, seen, (Allowed) ruling));
+          plans.add(new PlannedWrite(job, seen, withSides((Allowed) ruling, seen)));
         }
       }
       Iterator<StoreReply> replies =
@@ -197,6 +209,16 @@ public final class VerdictWriter {
               unreadable.cause()
                   + " It may be a live claim, so it cannot be settled until it can be read.")
           : OperatorDecider.decide(damage, order.revision(), action, who, at(unreadable.now()));
+    }
+
+    private Allowed withSides(Allowed allowed, RecordSnapshot seen) {
+      ConditionalWrite write = allowed.write();
+      SideWrites sides = new SideWrites(subscriptions.apply(write.record().recordKey().upstream()));
+      WriteContext at =
+          new WriteContext(requireNonNull(write.audit()).at(), write.record().revision());
+      KeyRecord before = seen instanceof Loaded loaded ? loaded.record() : null;
+      return new Allowed(
+          sides.addTo(write, before, /* attended= */ false, at), allowed.mayBeCached());
     }
 
     private void conclude(PlannedWrite plan, StoreReply reply) {

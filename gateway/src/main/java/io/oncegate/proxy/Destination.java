@@ -14,7 +14,7 @@ public record Destination(Upstream upstream, Account memory, Map<EventLoop, Loop
   /** What one loop uses. */
   public record LoopClients(ExchangeContext exchanges, NettyUpstreamClient client) {}
 
-  LoopClients on(EventLoop loop) {
+  public LoopClients on(EventLoop loop) {
     return requireNonNull(clients.get(loop));
   }
 }

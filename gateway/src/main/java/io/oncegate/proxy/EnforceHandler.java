@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
 import io.oncegate.config.RouteMatch;
+import io.oncegate.content.RequestView;
+import io.oncegate.content.Source;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Problem;
 import io.oncegate.core.message.Request;
@@ -130,10 +132,15 @@ final class EnforceHandler implements RequestHandler, Caller {
   private void exchange(Request request, List<Identity> identities, @Nullable String generatedKey) {
     identity = identities.get(0);
     responder.setKey(identity.recordKey(), generatedKey);
+    // The worker must find the record of a kept request as a retry would.
+    Request asRetried =
+        generatedKey != null && match.route().policy().keepsRequests()
+            ? RequestView.withHeader(request, Source.IDEMPOTENCY_KEY, generatedKey)
+            : request;
     clients
         .exchanges()
         .start(
-            new ProtectedRequest(request, match.params(), identities, match.route().policy()),
+            new ProtectedRequest(asRetried, match.params(), identities, match.route().policy()),
             this);
   }
 

@@ -25,7 +25,7 @@ final class RequestDispatcher {
     Routing.Routed routed = context.routing.find(ownPortOf, request, target);
     Upstream upstream = routed.destination().upstream();
     RouteMatch match = routed.match();
-    responder.setRoute(upstream.name(), match.route());
+    responder.setRoute(upstream.name(), match);
     responder.reserve(routed.destination());
 
     Headers headers = HopByHop.forwarded(request.headers(), target.query());

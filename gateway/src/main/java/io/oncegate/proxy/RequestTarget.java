@@ -1,6 +1,5 @@
 package io.oncegate.proxy;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import io.oncegate.content.WireText;
@@ -91,8 +90,7 @@ record RequestTarget(
     if (isPlain(raw)) {
       return raw;
     }
-    String segment =
-        WireText.decode(WireText.unescape(raw.getBytes(ISO_8859_1), 0, raw.length(), false));
+    String segment = WireText.decodeSegment(raw);
     if (segment == null || raw.indexOf('\\') >= 0 || segment.chars().anyMatch(c -> c < ' ')) {
       throw RefusedRequestException.badRequest(
           "Its path holds a backslash, a control character or bytes that are not UTF-8.");

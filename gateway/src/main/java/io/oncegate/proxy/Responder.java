@@ -12,7 +12,9 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.oncegate.config.ErrorStyle;
 import io.oncegate.config.Route;
+import io.oncegate.config.RouteMatch;
 import io.oncegate.connection.HangUpProbe;
+import io.oncegate.core.background.Denial;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Headers;
@@ -60,6 +62,7 @@ final class Responder implements ResponseSink {
   private boolean begun;
   private boolean hasBody;
   private boolean done;
+  private boolean workerResends;
 
   Responder(
       ProxyContext context,
@@ -100,7 +103,10 @@ final class Responder implements ResponseSink {
     log.path = path;
   }
 
-  void setRoute(String upstream, Route route) {
+  void setRoute(String upstream, RouteMatch match) {
+    Route route = match.route();
+    workerResends =
+        match.protects() && route.mode() == Route.Mode.ENFORCE && route.policy().workerResends();
     log.upstream = upstream;
     log.route = route;
   }
@@ -181,7 +187,7 @@ final class Responder implements ResponseSink {
             decoded -> sendDecoded(relay, decoded));
       }
     } else {
-      fail((Answer.Failure) answer);
+      show((Answer.Failure) answer);
     }
   }
 
@@ -204,6 +210,13 @@ final class Responder implements ResponseSink {
 
   @Override
   public void fail(Answer.Failure failure) {
+    // No exchange has asked the store, so this may be a retry of what the worker will resend.
+    boolean pending = workerResends && Denial.isForWantOfMeans(failure);
+    keepAlive &= !pending || !connection.isShortOfRoom();
+    show(pending ? Denial.instead(failure) : failure);
+  }
+
+  private void show(Answer.Failure failure) {
     if (done) {
       return;
     }

@@ -42,6 +42,10 @@ public final class Routing {
     }
   }
 
+  public List<Destination> destinations() {
+    return List.copyOf(byName.values());
+  }
+
   @Nullable SslContext tls() {
     return tls;
   }

@@ -190,7 +190,7 @@ public record SampleRequest(String key, String body, String secret, boolean allo
     @Override
     public Request question(
         Request request, Map<String, String> pathParams, String key, String providerKey) {
-      return new Request("GET", key, null, Headers.NONE, Bytes.EMPTY);
+      return new Request("GET", key, null, request.headers(), Bytes.EMPTY);
     }
 
     @Override

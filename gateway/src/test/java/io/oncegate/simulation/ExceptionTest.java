@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.oncegate.capacity.CircuitBreaker;
 import io.oncegate.capacity.ConcurrencyLimiter;
 import io.oncegate.core.SampleRequest;
+import io.oncegate.core.background.SideWrites;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Outcome;
 import io.oncegate.core.message.Request;
@@ -18,7 +19,9 @@ import io.oncegate.core.policy.ResponseRules;
 import io.oncegate.core.record.State;
 import io.oncegate.exchange.ExchangeContext;
 import io.oncegate.exchange.ProtectedRequest;
+import io.oncegate.memory.MemoryBudget;
 import io.oncegate.simulation.SimulatedProvider.Fate;
+import io.oncegate.spi.ClaimGate;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.spi.UpstreamClient;
 import java.util.List;
@@ -121,7 +124,15 @@ class ExceptionTest {
     SampleRequest bill = RaceFixture.BILL;
 
     new ExchangeContext(
-            race.a, race.a.store, client, limiter, TelemetryListener.NONE, race.timeline.random)
+            race.a,
+            race.a.store,
+            client,
+            limiter,
+            ClaimGate.OPEN,
+            new MemoryBudget(0).upstream(""),
+            SideWrites.NO_RECEIVERS,
+            TelemetryListener.NONE,
+            race.timeline.random)
         .start(
             new ProtectedRequest(bill.outbound("bill"), Map.of(), bill, withAMatcherThatThrows()),
             race.a.caller(answer -> {}));

@@ -4,23 +4,37 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.capacity.CircuitBreaker;
 import io.oncegate.capacity.ConcurrencyLimiter;
+import io.oncegate.core.background.SideWrites;
 import io.oncegate.core.message.Answer;
+import io.oncegate.core.record.KeptRequest;
 import io.oncegate.exchange.Caller;
 import io.oncegate.exchange.ExchangeContext;
 import io.oncegate.exchange.ProtectedRequest;
+import io.oncegate.memory.MemoryBudget;
+import io.oncegate.spi.ClaimGate;
 import io.oncegate.spi.Loop;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.store.Caches;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.worker.KeptRoutes;
+import io.oncegate.worker.Worker;
+import java.util.Timer;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** One gateway process, which can be paused or killed. It runs the real exchange code. */
 final class Node implements Loop {
   final SimulatedStore.Link store;
   int disconnected;
 
+  /** Whether its callers have hung up. */
+  boolean callersLeft;
+
   private final Timeline timeline;
+  private final Agenda agenda;
   private final long clockOrigin;
   private final ConcurrencyLimiter limiter;
   private final ExchangeContext exchanges;
@@ -38,6 +52,7 @@ final class Node implements Loop {
       int breakAfter,
       int maxInFlight) {
     this.timeline = timeline;
+    this.agenda = records.sides;
     // A monotonic clock has nothing to do with the store's, or with another machine's.
     clockOrigin = timeline.random.nextLong();
     store = records.link(this);
@@ -52,6 +67,9 @@ final class Node implements Loop {
             records.cached ? Caches.over(store, this::execute, this::nanoTime) : store,
             provider.link(this),
             limiter,
+            ClaimGate.OPEN,
+            new MemoryBudget(64 << 20).upstream("provider"),
+            new SideWrites(records.subscriptions),
             TelemetryListener.NONE,
             timeline.random);
   }
@@ -59,6 +77,13 @@ final class Node implements Loop {
   /** The caller hears nothing if the process dies first. */
   void receive(ProtectedRequest call, Consumer<Answer> then) {
     execute(() -> exchanges.start(call, caller(then)));
+  }
+
+  /** Starts its worker, whose routes read a kept request in this way. */
+  Node work(Function<KeptRequest, KeptRoutes.Reading> reading) {
+    KeptRoutes routes = (kept, memory) -> CompletableFuture.completedFuture(reading.apply(kept));
+    execute(() -> new Worker("provider", agenda, exchanges, routes).run(exchanges, routes));
+    return this;
   }
 
   Caller caller(Consumer<Answer> then) {
@@ -84,7 +109,7 @@ final class Node implements Loop {
 
       @Override
       public boolean hasLeft() {
-        return false;
+        return callersLeft;
       }
     };
   }

@@ -9,8 +9,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -70,6 +72,14 @@ final class SimulatedProvider {
   /** Until when each of these keys fails in a way that no list calls a refusal. */
   final Map<String, Long> blockedUntil = new HashMap<>();
 
+  final Set<String> expiredTokens = new HashSet<>();
+
+  /** In seconds, on each 429 and 503. */
+  String retryAfter = "0";
+
+  /** Told of each call as it leaves a gateway. */
+  Consumer<Request> onCall = request -> {};
+
   /** Told of each answer as it reaches a gateway. */
   Consumer<Delivery> onDelivery = delivery -> {};
 
@@ -110,6 +120,7 @@ final class SimulatedProvider {
   private void send(
       Node node, Request request, Course course, long listenMillis, Consumer<Outcome> then) {
     calls.add(request);
+    onCall.accept(request);
     long sentAt = timeline.now();
     long roundTrip = course.act() + course.answer();
     boolean lost =
@@ -143,7 +154,11 @@ final class SimulatedProvider {
       return SampleRequest.response(307, "moved");
     }
     if (fate == Fate.THROTTLED || fate == Fate.FAILS_BEFORE_ACTING) {
-      return SampleRequest.response(fate == Fate.THROTTLED ? 429 : 503, "not now");
+      return SampleRequest.response(
+          fate == Fate.THROTTLED ? 429 : 503, "not now", "Retry-After", retryAfter);
+    }
+    if (expiredTokens.contains(request.headers().first("Authorization"))) {
+      return SampleRequest.response(401, "expired");
     }
     Response response =
         request.method().equals("GET") ? search(request.path()) : deduplicate(request);

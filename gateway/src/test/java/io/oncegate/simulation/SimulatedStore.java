@@ -1,15 +1,18 @@
 package io.oncegate.simulation;
 
+import io.oncegate.core.policy.Subscription;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.Stored;
+import io.oncegate.store.KeptReply;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -37,7 +40,15 @@ final class SimulatedStore {
 
   Supplier<Trip> trips = () -> new Trip(1, 1);
   final Map<RecordId, Stored> records = new HashMap<>();
+  final SimulatedSides sides;
   SimulatedShards shards;
+  long intactSince;
+
+  /** Of the gateways that start from now on. */
+  List<Subscription> subscriptions = List.of();
+
+  /** How many reads have waited for the replicas. */
+  int durableReads;
 
   /** Whether gateways that start from now on have a replay cache. */
   boolean cached;
@@ -49,6 +60,7 @@ final class SimulatedStore {
 
   SimulatedStore(Timeline timeline) {
     this.timeline = timeline;
+    this.sides = new SimulatedSides(timeline);
   }
 
   KeyRecord get(RecordId id) {
@@ -82,6 +94,7 @@ final class SimulatedStore {
     }
     onWrite.accept(current, write);
     records.compute(write.id(), (id, old) -> write.next());
+    sides.apply(write);
     return new StoreReply.Written(timeline.now());
   }
 
@@ -120,6 +133,22 @@ final class SimulatedStore {
     }
 
     @Override
+    public void readDurably(RecordId id, Consumer<StoreReply> then) {
+      durableReads++;
+      read(id, then);
+    }
+
+    @Override
+    public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+      call(() -> sides.read(id, generation), new KeptReply.Failed("timed out"), then);
+    }
+
+    @Override
+    public long intactSince(RecordId id) {
+      return intactSince;
+    }
+
+    @Override
     public void write(ConditionalWrite write, Consumer<StoreReply> then) {
       if (watcher == null) {
         call(() -> apply(write), then);
@@ -129,6 +158,10 @@ final class SimulatedStore {
     }
 
     private void call(Supplier<StoreReply> operation, Consumer<StoreReply> then) {
+      call(operation, new StoreReply.Failed("timed out", true), then);
+    }
+
+    private <T> void call(Supplier<T> operation, T timedOut, Consumer<T> then) {
       Trip trip = script.isEmpty() ? trips.get() : script.poll();
       boolean inTime =
           trip.there() != NEVER
@@ -138,14 +171,14 @@ final class SimulatedStore {
         timeline.after(
             trip.there(),
             () -> {
-              StoreReply reply = operation.get();
+              T reply = operation.get();
               if (inTime) {
                 node.schedule(trip.back(), () -> then.accept(reply));
               }
             });
       }
       if (!inTime) {
-        node.schedule(TIMEOUT_MILLIS, () -> then.accept(new StoreReply.Failed("timed out", true)));
+        node.schedule(TIMEOUT_MILLIS, () -> then.accept(timedOut));
       }
     }
   }

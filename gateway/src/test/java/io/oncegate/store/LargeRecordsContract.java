@@ -216,7 +216,9 @@ public abstract class LargeRecordsContract {
       otherInstance.put(Samples.record(new RecordKey(id, upstream, List.of("" + i), "k"), held));
     }
     RecordReader reader =
-        new OperatorService(backend, loops.next(), TelemetryListener.NONE, List::of).reader();
+        new OperatorService(
+                backend, loops.next(), TelemetryListener.NONE, List::of, name -> List.of())
+            .reader();
     List<Integer> sizes = new ArrayList<>();
     Consumer<RecordSnapshot> page =
         seen -> sizes.add(RecordBodies.of(((RecordSnapshot.Loaded) seen).record()).size());

@@ -24,9 +24,15 @@ public final class Backoff {
     long resends =
         history.stream().filter(entry -> entry.type() == HistoryEntry.Type.RESENT).count();
     long pause = Math.min(MAX_MILLIS, FIRST_MILLIS << resends);
+    return now + Math.max(pause, retryAfterMillis(response, now));
+  }
+
+  /** The pause that a response asks for, or 0. */
+  public static long retryAfterMillis(@Nullable Response response, long now) {
     String retryAfter = response == null ? null : response.headers().first("Retry-After");
-    long asked = retryAfter == null ? 0 : Math.min(MAX_RETRY_AFTER_MILLIS, millis(retryAfter, now));
-    return now + Math.max(pause, asked);
+    return retryAfter == null
+        ? 0
+        : Math.max(0, Math.min(MAX_RETRY_AFTER_MILLIS, millis(retryAfter, now)));
   }
 
   private static long millis(String retryAfter, long now) {

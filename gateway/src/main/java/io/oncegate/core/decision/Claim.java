@@ -5,9 +5,11 @@ import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Pointer;
+import io.oncegate.core.record.SideWrite;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.Verdict;
 import io.oncegate.core.record.WriteContext;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +20,25 @@ import org.jspecify.annotations.Nullable;
  * @param previous what the claim replaces
  * @param reservation the pointer that it replaces, if one reserves the id
  * @param sendBy the store time by which the first byte must have left
+ * @param sides what its write takes along
  */
 public record Claim(
     Reason reason,
     KeyRecord record,
     @Nullable KeyRecord previous,
     @Nullable Pointer reservation,
-    long sendBy) {
+    long sendBy,
+    List<SideWrite> sides) {
+
+  public Claim(
+      Reason reason,
+      KeyRecord record,
+      @Nullable KeyRecord previous,
+      @Nullable Pointer reservation,
+      long sendBy) {
+    this(reason, record, previous, reservation, sendBy, List.of());
+  }
+
   /** Why a request may leave for the provider. There are no other reasons. */
   public enum Reason {
     /**
@@ -64,7 +78,17 @@ public record Claim(
 
   /** This claim on an id where the given pointer stands in place of a record. */
   Claim over(Pointer pointer) {
-    return new Claim(reason, record, previous, pointer, sendBy);
+    return new Claim(reason, record, previous, pointer, sendBy, sides);
+  }
+
+  /** This claim with the record and the side writes of a write that has been added to. */
+  public Claim carrying(ConditionalWrite write) {
+    return new Claim(reason, write.record(), previous, reservation, sendBy, write.sides());
+  }
+
+  /** This claim once it is written, when it need no longer hold the request. */
+  public Claim withoutSides() {
+    return new Claim(reason, record, previous, reservation, sendBy);
   }
 
   /** The deadline keeps a claim whose reply was lost from landing after its owner gave it up. */
@@ -73,7 +97,10 @@ public record Claim(
         record.id(),
         ConditionalWrite.revisionOf(previous == null ? reservation : previous),
         record,
-        Math.min(sendBy, now + storeTimeoutMillis));
+        Math.min(sendBy, now + storeTimeoutMillis),
+        null,
+        sides,
+        false);
   }
 
   /**
@@ -100,12 +127,15 @@ public record Claim(
   }
 
   /**
-   * Undoes it on a record whose history has gained a late answer since; null if the record is no
-   * longer this claim's.
+   * Undoes it on a record that has gained a late answer or an announcement since; null if the
+   * record is no longer this claim's.
    */
   public @Nullable ConditionalWrite rollBack(KeyRecord current, WriteContext at) {
-    if (previous == null || !owns(current)) {
+    if (!owns(current)) {
       return null;
+    }
+    if (previous == null) {
+      return remove(current, at);
     }
     KeyRecord undone =
         previous.state() instanceof State.Released released

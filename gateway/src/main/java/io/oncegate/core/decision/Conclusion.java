@@ -19,4 +19,8 @@ public record Conclusion(
   static Conclusion respond(Answer answer) {
     return new Conclusion(null, answer, null);
   }
+
+  public Conclusion withWrite(ConditionalWrite next) {
+    return new Conclusion(next, answer, recovery);
+  }
 }

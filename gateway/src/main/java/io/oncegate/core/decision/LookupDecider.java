@@ -89,15 +89,13 @@ public record LookupDecider(
     if (result instanceof Lookup.Present present && !mayBeEarlierRefusal(present)) {
       return complete(present.answer(), refusalIn(present), current, at);
     }
-    if (current == null
-        || !(current.state() instanceof State.Unknown unknown)
-        || LateAnswer.isCleared(own.generation(), current)) {
+    State.Unknown unknown = unknownIn(current);
+    if (current == null || unknown == null) {
       return Conclusion.DECIDE_AGAIN;
     }
     // The claim follows at once, if the caller still allows it; if not, the lease just runs out.
     // Ending the lease first would send the waiters away too early.
-    if (provesAbsence(absentAsOf(), unknown, policy)
-        && requireNonNull(policy.lookup()).sendsOnAbsent()) {
+    if (allowsSend(unknown)) {
       return Conclusion.DECIDE_AGAIN;
     }
     KeyRecord next = current.withState(unknown.withLookupUntil(0)).withEntry(entry(at.now()));
@@ -105,6 +103,45 @@ public record LookupDecider(
         at.replace(current, next),
         result instanceof Lookup.Unauthorized ? unsettled() : null,
         null);
+  }
+
+  /** For the worker: the release of a record that a caller would now send; null for any other. */
+  public @Nullable Conclusion release(@Nullable KeyRecord current, WriteContext at) {
+    State.Unknown unknown = unknownIn(current);
+    if (current == null || unknown == null || !allowsSend(unknown)) {
+      return null;
+    }
+    KeyRecord next =
+        current
+            .withState(new State.Released(at.now() + policy.retentionMillis()))
+            .withEntry(entry(at.now()));
+    return new Conclusion(at.replace(current, next), null, Recovery.LOOKUP_ABSENT);
+  }
+
+  /** The outcome that this lookup asked about, if it is still unknown. */
+  private State.@Nullable Unknown unknownIn(@Nullable KeyRecord current) {
+    return current != null
+            && current.state() instanceof State.Unknown unknown
+            && !LateAnswer.isCleared(own.generation(), current)
+        ? unknown
+        : null;
+  }
+
+  private boolean allowsSend(State.Unknown unknown) {
+    return provesAbsence(absentAsOf(), unknown, policy)
+        && requireNonNull(policy.lookup()).sendsOnAbsent();
+  }
+
+  @Override
+  public boolean refusesCredentials() {
+    return result instanceof Lookup.Unauthorized;
+  }
+
+  @Override
+  public long retryAfterMillis(long now) {
+    return result instanceof Lookup.Inconclusive unsettled
+        ? Backoff.retryAfterMillis(unsettled.reply(), now)
+        : 0;
   }
 
   private HistoryEntry entry(long now) {

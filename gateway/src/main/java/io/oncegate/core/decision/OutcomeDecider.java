@@ -90,6 +90,16 @@ public final class OutcomeDecider implements ResultDecider {
         Answer.of(Problem.OUTCOME_UNKNOWN));
   }
 
+  @Override
+  public boolean refusesCredentials() {
+    return outcome instanceof Outcome.Answered answered && answered.response().refusesCredentials();
+  }
+
+  @Override
+  public long retryAfterMillis(long now) {
+    return Backoff.retryAfterMillis(response(), now);
+  }
+
   /** Somebody else has written the record, so this attempt may complete it but nothing else. */
   private Conclusion afterTakeover(KeyRecord current, WriteContext at) {
     // A refusal invites a correction, so it must not cover up what a later owner may have sent.

@@ -122,7 +122,7 @@ public record RequestDecider(
     Generation current = record.generation();
     // If key.send was changed since, the provider could not recognise the resend. With
     // no provider key both times, it deduplicates on something in the request itself.
-    if (!identity.hasKeyPlaceOf(current) || at.now() >= lastResendAt(current)) {
+    if (!identity.hasKeyPlaceOf(current) || at.now() >= lastResendAt(current, policy)) {
       return lookUp(record, unknown);
     }
     long pause = unknown.resendAfter() - at.now();
@@ -135,7 +135,7 @@ public record RequestDecider(
   }
 
   /** A resend must reach the provider, and be dealt with, while it still remembers the key. */
-  private long lastResendAt(Generation generation) {
+  public static long lastResendAt(Generation generation, Policy policy) {
     return generation.firstClaimAt()
         + policy.providerWindowMillis()
         - policy.timeouts().responseMillis();
@@ -201,7 +201,7 @@ public record RequestDecider(
     // Nobody can take the record over within the first lease; the margin is for clocks that drift.
     long sendBy = at.now() + policy.leaseMillis() * 9 / 10;
     if (reason == Claim.Reason.RESEND) {
-      sendBy = Math.min(sendBy, lastResendAt(generation));
+      sendBy = Math.min(sendBy, lastResendAt(generation, policy));
     }
     // The claim's own revision serves as the token by which its owner knows it.
     long attempt = at.revision();

@@ -16,4 +16,10 @@ public sealed interface ResultDecider permits OutcomeDecider, LookupDecider {
 
   /** What the caller is told if the store fails. The write is tried again until it is made. */
   Answer unrecorded();
+
+  /** Whether the provider answered 401 or 403, and so judged nothing else. */
+  boolean refusesCredentials();
+
+  /** The pause that the provider asked for, or 0. */
+  long retryAfterMillis(long now);
 }

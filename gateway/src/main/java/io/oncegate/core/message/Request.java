@@ -12,6 +12,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record Request(
     String method, String path, @Nullable String query, Headers headers, Bytes body) {
+  /** About as many bytes as it has on the wire. */
+  public long size() {
+    long size =
+        method.length() + path.length() + (query == null ? 0L : query.length()) + body.size();
+    for (Headers.Field field : headers.fields()) {
+      size += field.name().length() + field.value().length();
+    }
+    return size;
+  }
+
   /** Leaves out the path and the query, which may hold a credential. */
   @Override
   public String toString() {

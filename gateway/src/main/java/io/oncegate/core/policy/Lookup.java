@@ -35,6 +35,10 @@ public interface Lookup {
   /** The provider refused the caller's credentials, which only the caller can renew. */
   record Unauthorized(Response reply) implements Result {}
 
-  /** The reply proves nothing. */
-  record Inconclusive(String cause) implements Result {}
+  /** The reply proves nothing. It is given where its Retry-After matters. */
+  record Inconclusive(String cause, @Nullable Response reply) implements Result {
+    public Inconclusive(String cause) {
+      this(cause, null);
+    }
+  }
 }

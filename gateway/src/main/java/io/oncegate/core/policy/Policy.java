@@ -73,6 +73,23 @@ public record Policy(
         rules);
   }
 
+  public Policy withOnUnknown(OnUnknown next) {
+    return new Policy(
+        next,
+        retentionMillis,
+        leaseMillis,
+        waitMillis,
+        settleMillis,
+        providerWindowMillis,
+        timeouts,
+        limits,
+        responses,
+        lookup,
+        follow,
+        redirects,
+        background);
+  }
+
   public boolean workerResends() {
     return background != null && background.resendForMillis() > 0 && onUnknown == OnUnknown.RESEND;
   }

@@ -26,6 +26,7 @@ public enum Stall {
       "The store has lost records or was imported since the request was sent, so the worker does not resend."),
   NO_MEANS("The route can neither resend this request nor ask the provider about it."),
   LOOKUPS_OVER("No lookup has settled it within retention."),
+  NO_TOKEN("The gateway could not draw an access token from auth.oauth2.token_url."),
   /** Something that only a later release knows. */
   OTHER("A later release of Oncegate gave the reason.");
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * InFlight              Unknown    the attempt may have acted, or its lease ran out, or it was a
  *                                  resend and says nothing about the attempt before it
  * Unknown               Completed  a lookup finds the action, or an operator resolves it
- * Unknown               Released   an operator releases it
+ * Unknown               Released   an operator releases it, or the worker's lookup proves absence
  * all but Completed     Completed  a former owner's attempt or lookup shows that the action happened
  * Completed (retryable) Completed  the same
  * Completed (other)     as it is   the same, which it remembers: see LateAnswer
@@ -164,6 +164,10 @@ public sealed interface State {
     /** Whether a lookup has begun and not ended: it is under way, or its instance has died. */
     public boolean hasUnfinishedLookup() {
       return lookupUntil != 0;
+    }
+
+    public Unknown withLastResponse(Response next) {
+      return new Unknown(unknownFrom, lastAttemptEndedAt, next, lookupUntil, resendAfter);
     }
 
     public Unknown withLookupUntil(long time) {

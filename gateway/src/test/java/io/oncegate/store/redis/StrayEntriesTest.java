@@ -38,7 +38,7 @@ class StrayEntriesTest extends RedisFixture {
     file(newClaim(), earlier);
     file(client.put(answerTo(newClaim())), earlier);
 
-    new OperatorService(backend, client.loop(), TelemetryListener.NONE, List::of)
+    new OperatorService(backend, client.loop(), TelemetryListener.NONE, List::of, name -> List.of())
         .reader()
         .list(RecordFilter.ofKeys("bank", List.of("any")), null, 10, snapshot -> {});
 

@@ -136,7 +136,7 @@ class WrongTypeTest extends RedisFixture {
 
   private List<RecordSnapshot> listed() {
     List<RecordSnapshot> page = new ArrayList<>();
-    new OperatorService(backend, client.loop(), TelemetryListener.NONE, List::of)
+    new OperatorService(backend, client.loop(), TelemetryListener.NONE, List::of, name -> List.of())
         .reader()
         .list(RecordFilter.ofUpstream(null), null, 10, page::add);
     return page;

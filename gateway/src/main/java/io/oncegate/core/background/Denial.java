@@ -1,0 +1,101 @@
+package io.oncegate.core.background;
+
+import io.oncegate.core.decision.Backoff;
+import io.oncegate.core.message.Answer;
+import io.oncegate.core.message.IdempotencyStatus;
+import io.oncegate.core.message.Problem;
+import io.oncegate.core.policy.Classification;
+import io.oncegate.core.policy.Meaning;
+import io.oncegate.core.policy.Policy;
+import io.oncegate.core.record.Background;
+import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.State;
+import io.oncegate.core.record.Stored;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules for an answer that a caller may take for "nothing happened". It may then pay in another
+ * way, so where the worker resends, such an answer needs the store's word that the worker has not
+ * and will not. Without that word the caller hears {@code outcome_pending}.
+ */
+public final class Denial {
+
+  private Denial() {}
+
+  /** Whether the worker may resend for this request, by its route or by its record, if any. */
+  public static boolean isAtRisk(Policy policy, @Nullable KeyRecord record) {
+    return policy.workerResends()
+        || (record != null && record.background().resends() == Background.Resends.ALLOWED);
+  }
+
+  /**
+   * Whether an answer says that nothing happened. The gateway's 4xx do not: they say that this is
+   * not the request that has the key, or that it is no request at all.
+   */
+  public static boolean is(Answer answer, Policy policy) {
+    if (answer instanceof Answer.Failure failure) {
+      return saysNotSent(failure) && failure.problem().status() >= 500;
+    }
+    Answer.Relay relay = (Answer.Relay) answer;
+    if (relay.status() == IdempotencyStatus.REPLAYED) {
+      return !relay.response().isSuccess();
+    }
+    Meaning meaning = policy.responses().read(relay.response());
+    return meaning.classification() != Classification.UNKNOWN
+        && !(relay.response().isSuccess() && meaning.showsAction());
+  }
+
+  /** The same for the answer of a request that has made a claim and will not send on it. */
+  public static boolean isAfterClaim(Answer answer) {
+    return !(answer instanceof Answer.Failure failure) || saysNotSent(failure);
+  }
+
+  /**
+   * Whether a durable reading of the record can confirm it. The result of the caller's own attempt
+   * is confirmed by the write that records it, or not at all.
+   */
+  public static boolean restsOnReading(Answer answer) {
+    return answer instanceof Answer.Relay relay
+        ? relay.status() == IdempotencyStatus.REPLAYED
+        : ((Answer.Failure) answer).status() != IdempotencyStatus.RELEASED;
+  }
+
+  /** Whether it stands, given what a durable reading has found at one of the request's ids. */
+  public static boolean stands(Answer answer, @Nullable Stored found) {
+    if (!(found instanceof KeyRecord record) || record.state() instanceof State.Released) {
+      return true;
+    }
+    Background background = record.background();
+    return answer instanceof Answer.Relay
+        ? !record.isOpen()
+        : background.resends() != Background.Resends.ALLOWED && background.resent() == 0;
+  }
+
+  /** Whether a request is turned away, before its record is read, for no fault of its own. */
+  public static boolean isForWantOfMeans(Answer.Failure failure) {
+    return failure.problem() == Problem.OVERLOADED
+        || failure.problem() == Problem.STORE_UNAVAILABLE;
+  }
+
+  /** What the caller hears in its place. */
+  public static Answer.Failure instead(Answer answer, long now) {
+    return answer instanceof Answer.Relay relay
+        ? Answer.pending(Backoff.retryAfterMillis(relay.response(), now))
+        : instead((Answer.Failure) answer);
+  }
+
+  /** It names what went wrong, which {@code outcome_pending} alone would hide from an operator. */
+  public static Answer.Failure instead(Answer.Failure failure) {
+    String cause =
+        ("It stands in for " + failure.problem().code() + ". " + failure.cause()).strip();
+    return new Answer.Failure(
+        Problem.OUTCOME_PENDING, cause, IdempotencyStatus.UNKNOWN, failure.retryAfterMillis());
+  }
+
+  private static boolean saysNotSent(Answer.Failure failure) {
+    return switch (failure.problem().delivery()) {
+      case TURNED_AWAY, NOT_REACHED -> true;
+      case WAITING, ANSWERED, UNKNOWN -> false;
+    };
+  }
+}

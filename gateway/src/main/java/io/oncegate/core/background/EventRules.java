@@ -1,0 +1,153 @@
+package io.oncegate.core.background;
+
+import static java.util.Objects.requireNonNull;
+
+import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.EventType;
+import io.oncegate.core.message.Response;
+import io.oncegate.core.policy.Subscription;
+import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.Event;
+import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Notice;
+import io.oncegate.core.record.SideWrite;
+import io.oncegate.core.record.State;
+import io.oncegate.core.record.Verdict;
+import io.oncegate.core.record.WriteContext;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rules for which events a write owes to the receivers of one upstream. */
+record EventRules(List<Subscription> subscriptions) {
+
+  boolean announces() {
+    return !subscriptions.isEmpty() && announcing().findAny().isPresent();
+  }
+
+  /** When the next receiver is to hear that the record is unknown; the end of time if none is. */
+  long nextAnnouncementAt(KeyRecord record, State.Unknown unknown) {
+    return announcing()
+        .mapToLong(each -> unknown.unknownFrom() + each.afterMillis())
+        .filter(time -> time > record.notice().announcedAt())
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
+  /**
+   * The write that announces an unknown record to the receivers whose time has come. It leaves the
+   * state alone, so an owner whose lease has merely run out still owns its claim.
+   */
+  ConditionalWrite announce(KeyRecord record, State.Unknown unknown, WriteContext at) {
+    Notice before = record.notice();
+    long timestamp = Math.max(at.now(), before.lastEventAt() + 1);
+    ConditionalWrite write = at.replace(record, record.withNotice(new Notice(at.now(), timestamp)));
+    KeyRecord shown = withoutBodies(write.record().asOf(at.now()));
+    for (Subscription each : announcing().toList()) {
+      long time = unknown.unknownFrom() + each.afterMillis();
+      if (time > before.announcedAt() && time <= at.now()) {
+        write =
+            write.with(
+                new SideWrite.Owe(new Event(each.receiver(), EventType.UNKNOWN, timestamp, shown)));
+      }
+    }
+    return write;
+  }
+
+  /**
+   * Adds the events of a write that leaves the record closed, or removes it.
+   *
+   * @param before null if the store had no readable record
+   * @param attended whether the caller that opened the record is still there to hear the result
+   */
+  ConditionalWrite onClosed(
+      @Nullable KeyRecord before, ConditionalWrite write, boolean attended, WriteContext at) {
+    KeyRecord stored = write.next() instanceof KeyRecord record ? record : null;
+    KeyRecord closed = stored == null ? asReleased(requireNonNull(before), at) : stored;
+    Notice told = (before == null ? closed : before).notice();
+    // A removed record cannot remember its event, so that is dated before any next claim's.
+    long timestamp = Math.max(stored == null ? at.now() - 1 : at.now(), told.lastEventAt() + 1);
+    Set<EventType> types = typesOf(before, closed, attended && told.announcedAt() == 0);
+    boolean owes =
+        subscriptions.stream().anyMatch(each -> !Collections.disjoint(each.types(), types));
+    closed = closed.withNotice(new Notice(0, owes ? timestamp : told.lastEventAt()));
+    ConditionalWrite next = stored == null ? write : write.withNext(closed);
+    for (Subscription each : subscriptions) {
+      for (EventType type : types) {
+        if (each.types().contains(type)) {
+          next =
+              next.with(
+                  new SideWrite.Owe(
+                      new Event(each.receiver(), type, timestamp, withoutBodies(closed))));
+        }
+      }
+    }
+    return next;
+  }
+
+  private static Set<EventType> typesOf(
+      @Nullable KeyRecord before, KeyRecord closed, boolean ordinary) {
+    Set<EventType> types = EnumSet.noneOf(EventType.class);
+    boolean wasOpen = before == null || before.isOpen();
+    // A clear, its undoing, or a late success in place of a refusal.
+    boolean changed =
+        !wasOpen && !Objects.equals(answerOf(requireNonNull(before)), answerOf(closed));
+    if (changed || (wasOpen && !ordinary)) {
+      types.add(EventType.SETTLED);
+    }
+    if ((changed || wasOpen) && closed.state() instanceof State.Completed) {
+      types.add(EventType.COMPLETED);
+    }
+    return types;
+  }
+
+  private static @Nullable Response answerOf(KeyRecord record) {
+    return record.state() instanceof State.Completed done ? done.response() : null;
+  }
+
+  private static KeyRecord asReleased(KeyRecord removed, WriteContext at) {
+    return removed
+        .withRevision(at.revision())
+        .withState(new State.Released(at.now()))
+        .withBackground(removed.background().closed());
+  }
+
+  private Stream<Subscription> announcing() {
+    return subscriptions.stream().filter(each -> each.types().contains(EventType.UNKNOWN));
+  }
+
+  private static KeyRecord withoutBodies(KeyRecord record) {
+    return record.withState(withoutBodies(record.state()));
+  }
+
+  private static State withoutBodies(State state) {
+    State bare =
+        switch (state.kind()) {
+          case COMPLETED -> {
+            State.Completed done = (State.Completed) state;
+            yield done.withResponse(withoutBody(done.response()));
+          }
+          case UNKNOWN -> {
+            Response last = state.lastResponse();
+            yield last == null
+                ? state
+                : ((State.Unknown) state).withLastResponse(withoutBody(last));
+          }
+          case RELEASED -> state;
+          case IN_FLIGHT -> throw new IllegalArgumentException("No event tells of a live claim.");
+        };
+    Verdict verdict = state.verdict();
+    return verdict == null
+        ? bare
+        : bare.withVerdict(
+            verdict.withBefore(verdict.generationBefore(), withoutBodies(verdict.stateBefore())));
+  }
+
+  private static Response withoutBody(Response response) {
+    return new Response(response.status(), response.headers(), Bytes.EMPTY, response.whole());
+  }
+}

@@ -1,0 +1,32 @@
+package io.oncegate.worker;
+
+import io.oncegate.core.record.KeptRequest;
+import io.oncegate.core.record.Stall;
+import io.oncegate.exchange.ProtectedRequest;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongPredicate;
+
+/**
+ * An upstream's routes as they are configured now, which read a kept request as they would a retry.
+ */
+public interface KeptRoutes {
+
+  /**
+   * The future may complete on any thread.
+   *
+   * @param memory is asked for more bytes before they are allocated
+   */
+  CompletableFuture<Reading> read(KeptRequest kept, LongPredicate memory);
+
+  /** What the routes make of a kept request. */
+  sealed interface Reading {}
+
+  /** Its route keeps requests. */
+  record Routed(ProtectedRequest request) implements Reading {}
+
+  /** The worker may do nothing with it. */
+  record Unrouted(Stall why) implements Reading {}
+
+  /** There is no memory to read it just now. */
+  record NoMemory() implements Reading {}
+}

@@ -1,0 +1,69 @@
+package io.oncegate.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import io.oncegate.config.Route;
+import io.oncegate.config.RouteMatch;
+import io.oncegate.config.Upstream;
+import io.oncegate.content.WireText;
+import io.oncegate.core.message.Problem;
+import io.oncegate.core.message.Request;
+import io.oncegate.core.record.KeptRequest;
+import io.oncegate.core.record.Stall;
+import io.oncegate.exchange.ProtectedRequest;
+import io.oncegate.identity.CallerProof;
+import io.oncegate.identity.Identification;
+import io.oncegate.identity.IdentityRules;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
+
+/**
+ * The routes of a configured upstream.
+ *
+ * @param reader for the bodies that would take an event loop too long
+ */
+record UpstreamRoutes(Upstream upstream, Executor reader) implements KeptRoutes {
+
+  @Override
+  public CompletableFuture<Reading> read(KeptRequest kept, LongPredicate memory) {
+    return CompletableFuture.supplyAsync(
+        () -> route(kept, memory), IdentityRules.isCostly(kept.request()) ? reader : Runnable::run);
+  }
+
+  private Reading route(KeptRequest kept, LongPredicate memory) {
+    Request request = kept.request();
+    RouteMatch match = upstream.route(request.method(), segmentsOf(request.path()));
+    Route route = match.route();
+    if (route.mode() != Route.Mode.ENFORCE) {
+      return new Unrouted(Stall.NOT_ENFORCED);
+    }
+    if (!match.protects()) {
+      return new Unrouted(Stall.ROUTE_GONE);
+    }
+    if (!route.policy().keepsRequests()) {
+      return new Unrouted(
+          route.policy().background() == null ? Stall.BACKGROUND_OFF : Stall.NO_MEANS);
+    }
+    Identification found =
+        route.identity().identify(request, match.params(), CallerProof.of(kept.caller()), memory);
+    if (found instanceof Identification.Keyed keyed) {
+      return new Routed(
+          new ProtectedRequest(request, match.params(), keyed.identities(), route.policy()));
+    }
+    return found instanceof Identification.Refused refused
+            && refused.problem() == Problem.OVERLOADED
+        ? new NoMemory()
+        : new Unrouted(Stall.OTHER_IDENTITY);
+  }
+
+  /** The path was checked when its request arrived. */
+  private static List<String> segmentsOf(String path) {
+    return Stream.of(path.split("/", -1))
+        .filter(raw -> !raw.isEmpty())
+        .map(raw -> requireNonNull(WireText.decodeSegment(raw)))
+        .toList();
+  }
+}

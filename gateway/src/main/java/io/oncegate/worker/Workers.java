@@ -1,0 +1,82 @@
+package io.oncegate.worker;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.oncegate.config.Upstream;
+import io.oncegate.exchange.ExchangeContext;
+import io.oncegate.store.Backend;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** An instance's workers: one for each upstream that keeps requests or announces records. */
+public final class Workers implements AutoCloseable {
+  private final Backend backend;
+
+  /** It has a thread only from the first large kept request on. */
+  private final ExecutorService reader =
+      Executors.newSingleThreadExecutor(new DefaultThreadFactory("oncegate-worker", true));
+
+  /** One for each name ever served, so that calls from before a reload count against its limit. */
+  private final Map<String, Worker> workers = new HashMap<>();
+
+  private final List<Runnable> endPresentSettings = new ArrayList<>();
+  private boolean stopped;
+
+  /** An upstream, with its means on the loop that its worker always has. */
+  public record Served(Upstream upstream, ExchangeContext exchanges) {}
+
+  public Workers(Backend backend) {
+    this.backend = backend;
+  }
+
+  /** Puts the upstreams of a start or a reload in force. */
+  public synchronized void serve(List<Served> upstreams) {
+    endSettings();
+    for (Served each : upstreams) {
+      if (!stopped && (each.upstream().keepsRequests() || each.exchanges().sides().announces())) {
+        start(each.upstream(), each.exchanges());
+      }
+    }
+  }
+
+  /** Calls under way go on, and hold their upstream's permits until they are recorded. */
+  public synchronized void stop() {
+    stopped = true;
+    workers.values().forEach(Worker::stop);
+    endSettings();
+  }
+
+  @Override
+  public void close() {
+    stop();
+    reader.shutdownNow();
+  }
+
+  private void start(Upstream upstream, ExchangeContext exchanges) {
+    KeptRoutes routes = new UpstreamRoutes(upstream, reader);
+    Worker worker =
+        workers.computeIfAbsent(
+            upstream.name(), name -> new Worker(name, backend.agenda(), exchanges, routes));
+    Sweep sweep = new Sweep(upstream.name(), backend, exchanges);
+    exchanges
+        .loop()
+        .execute(
+            () -> {
+              worker.run(exchanges, routes);
+              sweep.start();
+            });
+    endPresentSettings.add(
+        () -> {
+          sweep.cancel();
+          exchanges.loop().execute(worker::pause);
+        });
+  }
+
+  private void endSettings() {
+    endPresentSettings.forEach(Runnable::run);
+    endPresentSettings.clear();
+  }
+}
