@@ -48,6 +48,21 @@ class SimulationTest {
     forSeeds(Math.max(1, SEEDS / 8), seed -> new LossRun(seed, policy).run());
   }
 
+  static Stream<Named<Policy>> backgrounds() {
+    return Stream.of(
+        Named.of("resend", WorkerFixture.background(WorkerFixture.RESENDS, SampleRequest.WINDOW)),
+        Named.of("lookup", WorkerFixture.ASKS),
+        Named.of(
+            "resend, then lookup",
+            WorkerFixture.background(WorkerFixture.RESENDS_THEN_ASKS, 5_000)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("backgrounds")
+  void workersFinishForCallersThatGiveUpAndOverruleNone(Policy policy) {
+    forSeeds(Math.max(1, SEEDS / 4), seed -> new WorkerRun(seed, policy).run());
+  }
+
   private static void forSeeds(long seeds, LongConsumer run) {
     for (long seed = FROM; seed < FROM + seeds; seed++) {
       try {

@@ -87,7 +87,9 @@ public final class OutcomeDecider implements ResultDecider {
     // Even an attempt that never left is not called unsent: another instance may have sent the key.
     return relayOr(
         provesNothing ? IdempotencyStatus.UNKNOWN : IdempotencyStatus.UNRECORDED,
-        Answer.of(Problem.OUTCOME_UNKNOWN));
+        policy.workerResends() && outcome instanceof Outcome.NotSent
+            ? Answer.pending(0)
+            : Answer.of(Problem.OUTCOME_UNKNOWN));
   }
 
   @Override
