@@ -1,6 +1,10 @@
 package io.oncegate.config;
 
+import io.oncegate.auth.Auth;
+import io.oncegate.auth.Callers;
+import io.oncegate.auth.OAuthClient;
 import io.oncegate.config.yaml.ClientTls;
+import io.oncegate.identity.CallerProof;
 import io.oncegate.webhook.Webhook;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -19,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param preserveHost whether the provider gets the caller's Host rather than the URL's
  * @param proxy the HTTP proxy through which it is reached
  * @param webhook set if it receives webhooks
+ * @param callers set if only they may use it
+ * @param auth set if the gateway has the provider's credentials
  * @param routes the listed routes, in the order in which they are tried
  * @param fallback the route of every request that no listed route matches
  * @param keyed takes the fallback's place for its own methods, whose requests are protected only if
@@ -35,6 +41,8 @@ public record Upstream(
     BreakerSettings breaker,
     Capacity capacity,
     @Nullable Webhook webhook,
+    @Nullable Callers callers,
+    @Nullable Auth auth,
     List<Route> routes,
     Route fallback,
     Route keyed) {
@@ -42,6 +50,11 @@ public record Upstream(
   /** Whether the top-level {@code listen} serves it, under its prefix and its hosts. */
   public boolean isOnMainListener() {
     return webhook == null || listen == null;
+  }
+
+  /** Whether the caller of a kept request may still use it. */
+  public boolean admits(CallerProof caller) {
+    return callers == null || callers.names().contains(caller.name());
   }
 
   /** The listed routes, and then the fallback. */
@@ -104,6 +117,23 @@ public record Upstream(
       }
     }
     return longest;
+  }
+
+  /** Whether a request asks the provider for an OAuth token, on a route of any mode. */
+  public boolean drawsToken(String method, List<String> segments) {
+    String upperCase = method.toUpperCase(Locale.ROOT);
+    String endpoint = auth instanceof OAuthClient client ? client.pathBelow(url) : null;
+    return (endpoint != null && segmentsOf(endpoint).equals(segments))
+        || routesWithFallback()
+            .map(Route::tokenRoute)
+            .anyMatch(pattern -> pattern != null && pattern.match(upperCase, segments) != null);
+  }
+
+  private static List<String> segmentsOf(String rawPath) {
+    return Stream.of(URI.create("/." + rawPath).getPath().split("/", -1))
+        .skip(2)
+        .filter(segment -> !segment.isEmpty())
+        .toList();
   }
 
   /** Leaves out the proxy, which may hold a password. */

@@ -70,6 +70,9 @@ public final class Problems {
     if (problem == Problem.TOKEN_EXPIRED) {
       headers = headers.with("WWW-Authenticate", "Bearer error=\"invalid_token\"");
     }
+    if (problem == Problem.CALLER_UNAUTHORIZED) {
+      headers = headers.with("WWW-Authenticate", "Bearer realm=\"oncegate\"");
+    }
     if (problem.retryAfter()) {
       headers =
           headers.with(

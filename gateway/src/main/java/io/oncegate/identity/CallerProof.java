@@ -9,13 +9,14 @@ import java.util.List;
 import javax.security.auth.x500.X500Principal;
 
 /**
- * What is known about a caller besides its request, as hashes. Each is empty if there is none.
+ * What is known about a caller besides its request. Each part is empty if there is none.
  *
- * @param certificate of whom its client certificate names
- * @param client of the OAuth client to which its bearer token was issued
+ * @param certificate a hash of whom its client certificate names
+ * @param client a hash of the OAuth client to which its bearer token was issued
+ * @param name under which {@code callers} lists its token
  */
-public record CallerProof(Bytes certificate, Bytes client) {
-  public static final CallerProof NONE = new CallerProof(Bytes.EMPTY, Bytes.EMPTY);
+public record CallerProof(Bytes certificate, Bytes client, String name) {
+  public static final CallerProof NONE = new CallerProof(Bytes.EMPTY, Bytes.EMPTY, "");
 
   private static final String SUBJECT_ALTERNATIVE_NAMES = "2.5.29.17";
 
@@ -30,20 +31,28 @@ public record CallerProof(Bytes certificate, Bytes client) {
             .add(certificate.getIssuerX500Principal().getName(X500Principal.RFC2253))
             .add(certificate.getSubjectX500Principal().getName(X500Principal.RFC2253))
             .add(requireNonNullElse(alternativeNames, new byte[0]));
-    return new CallerProof(Bytes.wrap(digest.finish()), Bytes.EMPTY);
+    return new CallerProof(Bytes.wrap(digest.finish()), Bytes.EMPTY, "");
   }
 
-  /** The inverse of {@link #parts}. */
+  /** The inverse of {@link #parts}. A list from an earlier release may be shorter. */
   public static CallerProof of(List<Bytes> parts) {
-    return new CallerProof(parts.get(0), parts.get(1));
+    return new CallerProof(part(parts, 0), part(parts, 1), part(parts, 2).toUtf8());
+  }
+
+  private static Bytes part(List<Bytes> parts, int index) {
+    return index < parts.size() ? parts.get(index) : Bytes.EMPTY;
   }
 
   /** As a kept request stores it: only add at the end. */
   public List<Bytes> parts() {
-    return List.of(certificate, client);
+    return List.of(certificate, client, Bytes.utf8(name));
   }
 
   public CallerProof withClient(Bytes hash) {
-    return new CallerProof(certificate, hash);
+    return new CallerProof(certificate, hash, name);
+  }
+
+  public CallerProof withName(String listed) {
+    return new CallerProof(certificate, client, listed);
   }
 }

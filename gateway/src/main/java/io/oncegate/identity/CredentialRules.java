@@ -1,7 +1,10 @@
 package io.oncegate.identity;
 
+import io.oncegate.core.message.Headers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a request's credentials its record is bound to. {@link Credentials} applies them.
@@ -14,6 +17,7 @@ import java.util.Locale;
  *     even if they are not compared
  * @param equivalent groups of header values that count as one
  * @param format1Headers those that records of format 1 are bound to
+ * @param held set if the gateway has the provider's credentials
  */
 public record CredentialRules(
     List<String> headers,
@@ -22,7 +26,11 @@ public record CredentialRules(
     boolean match,
     boolean required,
     List<List<String>> equivalent,
-    List<String> format1Headers) {
+    List<String> format1Headers,
+    @Nullable HeldCredentials held) {
+  /** Each header that is varied doubles the hashes to try. */
+  private static final int MAX_VARIED_HEADERS = 4;
+
   /** The order and the case in which headers are listed must not change the hash. */
   public CredentialRules {
     headers = normalized(headers);
@@ -47,6 +55,39 @@ public record CredentialRules(
         && (automatic
             || HeaderRole.of(header) != HeaderRole.ACCOUNT
             || headers.contains(header.toLowerCase(Locale.ROOT)));
+  }
+
+  /**
+   * These fields, then all that count as the same. A key and its secret may rotate together, so
+   * each header is varied on its own.
+   */
+  List<List<Headers.Field>> variantsOf(List<Headers.Field> own) {
+    List<List<Headers.Field>> variants = List.of(own);
+    int varied = 0;
+    for (int i = 0; i < own.size() && varied < MAX_VARIED_HEADERS; i++) {
+      Headers.Field field = own.get(i);
+      List<List<Headers.Field>> wider = new ArrayList<>(variants);
+      for (String other : othersLike(field.value())) {
+        for (List<Headers.Field> variant : variants) {
+          List<Headers.Field> changed = new ArrayList<>(variant);
+          changed.set(i, new Headers.Field(field.name(), other));
+          wider.add(changed);
+        }
+      }
+      varied += wider.size() > variants.size() ? 1 : 0;
+      variants = wider;
+    }
+    return variants;
+  }
+
+  private List<String> othersLike(String value) {
+    return equivalent.isEmpty()
+        ? List.of()
+        : equivalent.stream()
+            .filter(group -> group.contains(value))
+            .flatMap(List::stream)
+            .filter(other -> !other.equals(value))
+            .toList();
   }
 
   private static List<String> normalized(List<String> names) {

@@ -32,8 +32,8 @@ final class Credentials {
   /** Among a record's names: the first request had no credential at all. */
   private static final String NONE = ":none";
 
-  /** Each header that is varied doubles the hashes to try. */
-  private static final int MAX_VARIED_HEADERS = 4;
+  /** Among a record's names: the caller's name, which is its credential under {@code auth}. */
+  private static final String CALLER = ":caller";
 
   private static final Pattern SIGV4_KEY_ID =
       Pattern.compile("AWS4-\\S+\\s.*?\\bCredential=([^/,\\s]+)/");
@@ -54,6 +54,9 @@ final class Credentials {
     NavigableSet<String> names = new TreeSet<>();
     if (rules.match()) {
       names.addAll(rules.headers());
+      if (isNamed()) {
+        names.add(CALLER);
+      }
     }
     if (rules.match() && rules.automatic()) {
       addNamed(HeaderRole.SECRET::equals, names);
@@ -120,8 +123,13 @@ final class Credentials {
         : recorded.credentialNames().contains(NONE);
   }
 
+  private boolean isNamed() {
+    return rules.held() != null && !proof.name().isEmpty();
+  }
+
   private boolean isAnonymous() {
     return proof.certificate().size() == 0
+        && !isNamed()
         && request.fields().stream()
             .noneMatch(
                 field ->
@@ -157,6 +165,9 @@ final class Credentials {
   private List<Headers.Field> fields(Collection<String> names) {
     List<Headers.Field> fields = new ArrayList<>(1);
     for (String name : names) {
+      if (name.equals(CALLER)) {
+        fields.add(new Headers.Field(CALLER, proof.name()));
+      }
       for (String value : name.equals(AUTOMATIC) ? List.<String>of() : request.all(name)) {
         fields.add(new Headers.Field(name, value));
       }
@@ -195,34 +206,8 @@ final class Credentials {
         ":sigv4", keyId.group(1).startsWith("ASIA") ? "temporary" : keyId.group(1));
   }
 
-  /** A key and its secret may rotate together, so each header is varied on its own. */
   private boolean anyVariantHas(Bytes hash, List<Headers.Field> own) {
-    List<List<Headers.Field>> variants = List.of(own);
-    int varied = 0;
-    for (int i = 0; i < own.size() && varied < MAX_VARIED_HEADERS; i++) {
-      Headers.Field field = own.get(i);
-      List<List<Headers.Field>> wider = new ArrayList<>(variants);
-      for (String other : othersLike(field.value())) {
-        for (List<Headers.Field> variant : variants) {
-          List<Headers.Field> changed = new ArrayList<>(variant);
-          changed.set(i, new Headers.Field(field.name(), other));
-          wider.add(changed);
-        }
-      }
-      varied += wider.size() > variants.size() ? 1 : 0;
-      variants = wider;
-    }
-    return variants.stream().anyMatch(variant -> hash(variant).equals(hash));
-  }
-
-  private List<String> othersLike(String value) {
-    return rules.equivalent().isEmpty()
-        ? List.of()
-        : rules.equivalent().stream()
-            .filter(group -> group.contains(value))
-            .flatMap(List::stream)
-            .filter(other -> !other.equals(value))
-            .toList();
+    return rules.variantsOf(own).stream().anyMatch(variant -> hash(variant).equals(hash));
   }
 
   private Bytes hash(List<Headers.Field> fields) {

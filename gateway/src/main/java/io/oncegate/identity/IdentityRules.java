@@ -143,14 +143,22 @@ public record IdentityRules(
 
   /** Whether a request without this header could be taken for another, or for one with no key. */
   public boolean dependsOn(String header) {
+    return identifiesAction(header)
+        || namesAccount(header)
+        || formerly.stream().anyMatch(former -> former.namesAccount(header));
+  }
+
+  /** Whether a header has a part in a request's id or fingerprint, now or formerly. */
+  public boolean identifiesAction(String header) {
+    Source source = new Source(Source.Scheme.HEADER, header);
     return header.equalsIgnoreCase("Content-Type")
         || header.equalsIgnoreCase(ContentCoding.HEADER)
         || HeaderRole.of(header) == HeaderRole.OPERATION
-        || namesAccount(header)
+        || scope.stream().anyMatch(source::isSameAs)
         || Stream.concat(key.from().stream(), key.also().stream())
             .flatMap(entry -> entry.sources().stream())
-            .anyMatch(new Source(Source.Scheme.HEADER, header)::isSameAs)
-        || formerly.stream().anyMatch(former -> former.dependsOn(header));
+            .anyMatch(source::isSameAs)
+        || formerly.stream().anyMatch(former -> former.identifiesAction(header));
   }
 
   /** Whether a header says on whose behalf a request is made. */

@@ -50,7 +50,7 @@ public record IssuedToken(RecordId id, Bytes client, @Nullable Long lifeMillis) 
                       Allowance.upTo(MAX_INFLATED_BYTES)))
               .tree();
       String token = answer.path("access_token").stringValue("");
-      Bytes client = new TokenRequest(request, rules).clientHash(CLIENT_BYTES);
+      Bytes client = clientOf(request, rules);
       long seconds = Math.min(answer.path("expires_in").asLong(0), Integer.MAX_VALUE);
       return token.isEmpty() || client == null
           ? null
@@ -58,6 +58,10 @@ public record IssuedToken(RecordId id, Bytes client, @Nullable Long lifeMillis) 
     } catch (JacksonException | UnreadableContentException notAGrant) {
       return null;
     }
+  }
+
+  static @Nullable Bytes clientOf(Request tokenRequest, IdentityRules rules) {
+    return new TokenRequest(tokenRequest, rules).clientHash(CLIENT_BYTES);
   }
 
   private static RecordId idOf(String token) {

@@ -19,6 +19,7 @@ import io.oncegate.core.record.RequestSummary;
 import io.oncegate.describe.Description;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -112,9 +113,9 @@ final class KeyedRequest implements Identity {
     if (binding == null) {
       binding =
           rules.version() == Binding.Rules.FORMAT_1
-              ? credentials(rules).bindAsFormat1(contentFingerprint)
+              ? withoutAuth(rules).bindAsFormat1(contentFingerprint)
               : credentials(shared.route())
-                  .bind(fingerprint, shared.route().url().hash(), rules.key().sendHash())
+                  .bind(fingerprint, urlHash(), rules.key().sendHash())
                   .withKeyParts(key.parts());
     }
     return binding;
@@ -127,8 +128,28 @@ final class KeyedRequest implements Identity {
 
   @Override
   public boolean hasUrlOf(Binding recorded) {
+    HeldCredentials held = held();
+    if (held == null) {
+      return hasBareUrlOf(recorded);
+    }
+    // A record from before `auth` is of the same account if its caller brought these credentials.
+    return hasBareUrlOf(recorded)
+        ? hasCredentialsOf(recorded)
+        : Stream.of(shared.route(), rules)
+            .anyMatch(
+                under ->
+                    held.made(recorded.url(), under.url(), recordKey.id(), under.credentials()));
+  }
+
+  private boolean hasBareUrlOf(Binding recorded) {
     return recorded.url().equals(rules.url().hash())
         || recorded.url().equals(shared.route().url().hash());
+  }
+
+  private Bytes urlHash() {
+    HeldCredentials held = held();
+    ProviderUrl url = shared.route().url();
+    return held == null ? url.hash() : held.bind(url, recordKey.id());
   }
 
   @Override
@@ -150,8 +171,12 @@ final class KeyedRequest implements Identity {
    */
   @Override
   public boolean hasCredentialsOf(Binding recorded) {
-    return credentials(shared.route()).matches(recorded, /* mayWaive= */ true)
-        || credentials(rules).matches(recorded, /* mayWaive= */ false);
+    Function<IdentityRules, Credentials> own =
+        recorded.rules() == Binding.Rules.FORMAT_1 || hasBareUrlOf(recorded)
+            ? this::withoutAuth
+            : this::credentials;
+    return own.apply(shared.route()).matches(recorded, /* mayWaive= */ true)
+        || own.apply(rules).matches(recorded, /* mayWaive= */ false);
   }
 
   @Override
@@ -207,6 +232,9 @@ final class KeyedRequest implements Identity {
 
   @Override
   public CredentialSource credentialSource() {
+    if (held() != null) {
+      return CredentialSource.HELD;
+    }
     return shared.route().credentials().match()
         ? CredentialSource.MATCHED
         : CredentialSource.UNCHECKED;
@@ -256,6 +284,25 @@ final class KeyedRequest implements Identity {
 
   private Credentials credentials(IdentityRules under) {
     return new Credentials(under.credentials(), request.headers(), shared.proof(), recordKey.id());
+  }
+
+  /** The credentials that the request would have if its caller brought those of {@code auth}. */
+  private Credentials withoutAuth(IdentityRules under) {
+    HeldCredentials held = held();
+    if (held == null) {
+      return credentials(under);
+    }
+    Request grant = held.tokenRequest();
+    Bytes client = grant == null ? null : IssuedToken.clientOf(grant, under);
+    return new Credentials(
+        under.credentials(),
+        request.headers().with(held.headers()),
+        client == null ? shared.proof() : shared.proof().withClient(client),
+        recordKey.id());
+  }
+
+  private @Nullable HeldCredentials held() {
+    return shared.route().credentials().held();
   }
 
   private @Nullable String derive(int generation) {

@@ -1,6 +1,7 @@
 package io.oncegate.proxy;
 
 import io.netty.handler.codec.http.HttpRequest;
+import io.oncegate.auth.Callers;
 import io.oncegate.config.Route;
 import io.oncegate.config.RouteMatch;
 import io.oncegate.config.Upstream;
@@ -26,9 +27,16 @@ final class RequestDispatcher {
     Upstream upstream = routed.destination().upstream();
     RouteMatch match = routed.match();
     responder.setRoute(upstream.name(), match);
-    responder.reserve(routed.destination());
 
-    Headers headers = HopByHop.forwarded(request.headers(), target.query());
+    Headers received = HopByHop.forwarded(request.headers(), target.query());
+    Callers callers = upstream.callers();
+    Callers.Recognized caller =
+        callers == null
+            ? null
+            : CallerCheck.admit(callers, routed, request.method().name(), received, responder);
+    // A caller may send its token to every upstream, or before `callers` is deployed.
+    Headers headers = caller == null ? received.without(Callers.HEADER) : caller.others();
+    responder.reserve(routed.destination());
     String host = upstream.preserveHost() ? Framing.host(request, target) : "";
     Request head =
         new Request(
@@ -40,6 +48,11 @@ final class RequestDispatcher {
     responder.setLocations(context.routing.locations(routed, head, request));
     Destination.LoopClients clients = routed.destination().on(responder.loop());
     long length = Framing.length(request);
+    if (caller != null
+        && upstream.auth() != null
+        && upstream.drawsToken(head.method(), routed.target().segments())) {
+      return new OwnTokenHandler(caller.token(), responder);
+    }
     long tokenRetention = upstream.retentionOfTokensFrom(head.method(), routed.target().segments());
     if (tokenRetention > 0 && upstream.webhook() == null) {
       RequestBody body = new RequestBody(responder.reservation(), match.route(), length);

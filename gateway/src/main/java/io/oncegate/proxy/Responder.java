@@ -51,6 +51,7 @@ final class Responder implements ResponseSink {
   private final List<String> acceptEncoding;
   private final boolean asksHead;
   private final boolean oldCaller;
+  private String caller = "";
   private boolean keepAlive;
   private boolean withholdsRecord;
   private @Nullable Reservation reservation;
@@ -84,7 +85,11 @@ final class Responder implements ResponseSink {
   }
 
   CallerProof proof() {
-    return connection.proof();
+    return caller.isEmpty() ? connection.proof() : connection.proof().withName(caller);
+  }
+
+  void setCaller(String name) {
+    caller = name;
   }
 
   long startedAtNanos() {

@@ -66,6 +66,9 @@ final class SettingsJson {
     putTexts(json, "ignore", rules.ignored());
     putTexts(json, "headers", credentials.headers());
     putTexts(json, "format_1_headers", credentials.format1Headers());
+    if (!credentials.auth().isEmpty()) {
+      putTexts(json, "auth", credentials.auth());
+    }
     return json.put("automatic", credentials.automatic())
         .put("match", credentials.match())
         .put("equivalent", credentials.equivalent());
@@ -117,7 +120,8 @@ final class SettingsJson {
             json.required("automatic").asBoolean(),
             texts(json, "format_1_headers"),
             json.required("match").asBoolean(),
-            text(json, "equivalent")));
+            text(json, "equivalent"),
+            texts(json, "auth")));
   }
 
   static String text(JsonNode json, String name) {

@@ -19,8 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt: a whole request out, and a whole response back or the reason why not. */
-final class BufferedCall implements Pool.Taker, ResponseListener {
-  private final NettyUpstreamClient client;
+final class BufferedCall extends ProviderCall implements ResponseListener {
   private final Request request;
   private final Policy policy;
   private final long sendByNanos;
@@ -42,7 +41,7 @@ final class BufferedCall implements Pool.Taker, ResponseListener {
       long sendByNanos,
       long listenMillis,
       Consumer<Outcome> then) {
-    this.client = client;
+    super(client);
     this.request = request;
     this.policy = policy;
     this.sendByNanos = sendByNanos;
@@ -58,7 +57,7 @@ final class BufferedCall implements Pool.Taker, ResponseListener {
   @Override
   public void onConnection(UpstreamConnection open) {
     upload = open.begin(request, this);
-    client.heads.write(open.writer(), request, request.body().size(), true);
+    client.heads.write(open.writer(), authenticated(request), request.body().size(), true);
     // The last look at the clock. From the next line on, the provider may have the request.
     if (System.nanoTime() - sendByNanos >= 0) {
       open.close();
@@ -78,6 +77,7 @@ final class BufferedCall implements Pool.Taker, ResponseListener {
 
   @Override
   public void onHead(int code, Headers fields, long declared) {
+    onStatus(code);
     status = code;
     headers = fields;
     length = declared;

@@ -1,6 +1,8 @@
 package io.oncegate.upstream;
 
 import io.netty.channel.EventLoop;
+import io.oncegate.auth.Authenticator;
+import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Outcome;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.policy.Policy;
@@ -17,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One event loop's client for one provider. Streams have their own pool, so they cannot hold up
- * attempts.
+ * attempts. The headers of {@code auth} are added here, as a request leaves, so that nothing which
+ * is kept or logged can hold them.
  */
 public final class NettyUpstreamClient implements UpstreamClient {
   final Loop loop;
   final RequestHeads heads;
   final Account memory;
   final Executor worker;
+  final Authenticator authenticator;
   private final Pool attempts;
   private final Pool streams;
 
@@ -33,12 +37,14 @@ public final class NettyUpstreamClient implements UpstreamClient {
       RequestHeads heads,
       Account memory,
       Executor worker,
+      Authenticator authenticator,
       int maxConnections,
       int maxWaiters) {
     this.loop = new NettyLoop(loop);
     this.heads = heads;
     this.memory = memory;
     this.worker = worker;
+    this.authenticator = authenticator;
     this.attempts = new Pool(loop, dialer, memory, maxConnections, maxWaiters);
     this.streams = new Pool(loop, dialer, memory, maxConnections, maxWaiters);
   }
@@ -51,10 +57,25 @@ public final class NettyUpstreamClient implements UpstreamClient {
     long patienceNanos =
         Math.min(
             sendByNanos - now, TimeUnit.MILLISECONDS.toNanos(policy.timeouts().connectMillis()));
-    attempts.acquire(
+    acquire(
+        attempts,
         new BufferedCall(this, request, policy, sendByNanos, listenMillis, then),
         now,
         now + patienceNanos);
+  }
+
+  @Override
+  public boolean isPrepared() {
+    return authenticator.current() != null;
+  }
+
+  @Override
+  public void prepare(Consumer<@Nullable String> then) {
+    if (isPrepared()) {
+      loop.execute(() -> then.accept(null));
+    } else {
+      authenticator.await(Long.MAX_VALUE, credentials -> then.accept(null), then);
+    }
   }
 
   /**
@@ -71,7 +92,26 @@ public final class NettyUpstreamClient implements UpstreamClient {
     StreamedCall call = new StreamedCall(this, head, length, timeouts, sink, onWritable);
     sink.watch(call);
     long now = loop.nanoTime();
-    streams.acquire(call, now, now + TimeUnit.MILLISECONDS.toNanos(timeouts.connectMillis()));
+    acquire(streams, call, now, now + TimeUnit.MILLISECONDS.toNanos(timeouts.connectMillis()));
     return call;
+  }
+
+  /**
+   * A token may have been dropped since {@link #prepare}, so the wait includes one for the next.
+   */
+  private void acquire(Pool pool, ProviderCall call, long nowNanos, long deadlineNanos) {
+    Headers credentials = authenticator.current();
+    if (credentials != null) {
+      call.credentials = credentials;
+      pool.acquire(call, nowNanos, deadlineNanos);
+      return;
+    }
+    authenticator.await(
+        TimeUnit.NANOSECONDS.toMillis(deadlineNanos - nowNanos),
+        fetched -> {
+          call.credentials = fetched;
+          pool.acquire(call, loop.nanoTime(), deadlineNanos);
+        },
+        call::onNoConnection);
   }
 }

@@ -3,6 +3,7 @@ package io.oncegate.upstream;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
+import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Request;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.http.ResponseSink;
@@ -11,10 +12,9 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** An unprotected request, streamed to the provider no faster than the provider reads it. */
-public final class StreamedCall implements Pool.Taker, ResponseSink.Flow {
+public final class StreamedCall extends ProviderCall implements ResponseSink.Flow {
   private static final int MAX_EARLY_BYTES = 32 << 10;
 
-  private final NettyUpstreamClient client;
   private final Request head;
   private final long length;
   private final Policy.Timeouts timeouts;
@@ -37,7 +37,7 @@ public final class StreamedCall implements Pool.Taker, ResponseSink.Flow {
       Policy.Timeouts timeouts,
       ResponseSink sink,
       Runnable onWritable) {
-    this.client = client;
+    super(client);
     this.head = head;
     this.length = length;
     this.timeouts = timeouts;
@@ -95,13 +95,19 @@ public final class StreamedCall implements Pool.Taker, ResponseSink.Flow {
         new ResponseRelay(
             client.loop, fresh, sink, timeouts.responseMillis(), timeouts.lateMillis()) {
           @Override
+          public void onHead(int status, Headers headers, long declared) {
+            onStatus(status);
+            super.onHead(status, headers, declared);
+          }
+
+          @Override
           public void onWritable() {
             onActivity();
             onWritable.run();
           }
         };
     upload = fresh.begin(head, relay);
-    client.heads.write(fresh.writer(), head, length, false);
+    client.heads.write(fresh.writer(), authenticated(head), length, false);
     boolean waited = !early.isEmpty();
     while (!early.isEmpty()) {
       content(early.remove());

@@ -68,7 +68,8 @@ public final class Manual {
     if (reference.matches("(?i).*notify.*")) {
       return "whsec_" + "A".repeat(32);
     }
-    // No two operators may share a token.
-    return all("(?i)(on.call|finance)", reference).stream().findFirst().orElse("") + "A".repeat(43);
+    // No two operators or callers may share a token.
+    return all("(?i)(on.call|finance|agent)", reference).stream().findFirst().orElse("")
+        + "A".repeat(43);
   }
 }

@@ -1,9 +1,13 @@
 package io.oncegate.cli.check;
 
 import io.netty.util.NetUtil;
+import io.oncegate.auth.Auth;
+import io.oncegate.auth.Callers;
+import io.oncegate.auth.OAuthClient;
 import io.oncegate.config.Config;
 import io.oncegate.config.Route;
 import io.oncegate.config.Upstream;
+import io.oncegate.describe.PathMask;
 import io.oncegate.webhook.Webhook;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -21,6 +25,14 @@ record UpstreamReport(Config config, Upstream upstream) {
     Webhook webhook = upstream.webhook();
     if (webhook != null) {
       opening.addAll(new WebhookReport(webhook).sentences());
+    }
+    Callers callers = upstream.callers();
+    if (callers != null) {
+      opening.add("Only these callers may use it: " + String.join(", ", callers.names()) + ".");
+    }
+    Auth auth = upstream.auth();
+    if (auth != null) {
+      opening.add("The gateway holds the credentials: " + held(auth) + ".");
     }
     printer.section(upstream.name() + " -> " + config.log().show(upstream.url()), opening);
     Route fallback = upstream.fallback();
@@ -70,6 +82,12 @@ record UpstreamReport(Config config, Upstream upstream) {
       printer.row("Otherwise", "as for requests that are not listed.");
     }
     printer.line("");
+  }
+
+  private String held(Auth auth) {
+    return auth instanceof OAuthClient client
+        ? "it draws OAuth tokens from " + PathMask.origin(client.tokenUrl())
+        : "it sets " + String.join(" and ", auth.headerNames()) + " on every request";
   }
 
   private String unlisted(Route route) {

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The identity rules that one request gets, in a form in which equal effects compare as equal.
@@ -115,7 +116,28 @@ record IdentityDiff(RuleSettings rules, Map<String, String> params) {
               "credentials.equivalent",
               "credentials.equivalent changes, so other callers may count as the same, and a retry with a value that has left its group is refused as credential_mismatch"));
     }
+    String auth = authChange(own.auth(), next.auth());
+    if (auth != null) {
+      changes.add(new Difference(Consequence.NOTICE, "auth", auth));
+    }
     return changes;
+  }
+
+  private static @Nullable String authChange(List<String> before, List<String> after) {
+    String refused = ", so retries of existing keys would be refused as key_reused";
+    if (before.isEmpty()) {
+      return after.isEmpty()
+          ? null
+          : "auth is added" + refused + " unless their callers sent these very credentials";
+    }
+    if (after.isEmpty()) {
+      return "auth is removed" + refused;
+    }
+    return after.contains(before.get(0))
+        ? null
+        : "auth changes"
+            + refused
+            + "; if it is the same account, list the old and the new value under credentials.equivalent";
   }
 
   private static String headers(RuleSettings.CredentialSettings credentials) {

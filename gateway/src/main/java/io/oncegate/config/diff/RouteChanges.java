@@ -84,14 +84,24 @@ final class RouteChanges {
             new ChangeKind(unprotected(is.route()), false),
             new Affected(subject, is.route(), null));
       } else if (old.findsKeys()) {
-        boolean dropped = !rules.equals(was.route().own());
         for (Difference difference : uncovered(old, was, is)) {
+          boolean dropped = isOfEntry(difference, rules, was.route().own());
           add(
               new ChangeKind(difference, dropped),
               new Affected(subject, is.route(), entry(old, is, difference, dropped)));
         }
       }
     }
+  }
+
+  /** An entry inherits the secrets that a rotation changes, and is not dropped by one. */
+  private static boolean isOfEntry(Difference difference, RuleSettings rules, RuleSettings own) {
+    return switch (difference.setting()) {
+      case "auth" -> false;
+      case "credentials.equivalent" ->
+          !rules.credentials().equivalent().equals(own.credentials().equivalent());
+      default -> !rules.equals(own);
+    };
   }
 
   private static boolean losesItsMethod(Reached is) {
@@ -157,7 +167,8 @@ final class RouteChanges {
    */
   private static @Nullable String entry(
       IdentityDiff old, Reached is, Difference difference, boolean dropped) {
-    if (Set.of("credentials.match", "credentials.equivalent").contains(difference.setting())) {
+    if (Set.of("credentials.match", "credentials.equivalent", "auth")
+        .contains(difference.setting())) {
       return null;
     }
     IdentityDiff current = new IdentityDiff(is.route().own(), is.params());
@@ -196,7 +207,7 @@ final class RouteChanges {
     Difference difference = kind.difference();
     String subjects =
         requests.stream().map(Affected::subject).distinct().collect(Collectors.joining(", "));
-    boolean ofWholeUpstream = Set.of("name", "url").contains(difference.setting());
+    boolean ofWholeUpstream = Set.of("name", "url", "auth").contains(difference.setting());
     return new Change(
         difference.effect(),
         after.name(),

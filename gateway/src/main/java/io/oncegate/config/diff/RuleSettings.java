@@ -6,6 +6,7 @@ import io.oncegate.content.Template;
 import io.oncegate.describe.PathMask;
 import io.oncegate.identity.CredentialRules;
 import io.oncegate.identity.FingerprintRules;
+import io.oncegate.identity.HeldCredentials;
 import io.oncegate.identity.IdentityRules;
 import io.oncegate.identity.KeyRules;
 import java.net.URI;
@@ -40,18 +41,21 @@ public record RuleSettings(
    * See {@link CredentialRules}.
    *
    * @param equivalent a short hash of the groups; empty if there are none
+   * @param auth a short hash of {@code auth}, then one of each that is equivalent; empty without it
    */
   public record CredentialSettings(
       List<String> headers,
       boolean automatic,
       List<String> format1Headers,
       boolean match,
-      String equivalent) {}
+      String equivalent,
+      List<String> auth) {}
 
   public static RuleSettings of(IdentityRules rules) {
     URI url = URI.create(rules.url().text());
     KeyRules key = rules.key();
     CredentialRules credentials = rules.credentials();
+    HeldCredentials held = credentials.held();
     return new RuleSettings(
         rules.upstream(),
         PathMask.origin(url) + (url.getRawPath().isEmpty() ? "" : "/..."),
@@ -67,7 +71,8 @@ public record RuleSettings(
             credentials.automatic(),
             credentials.format1Headers(),
             credentials.match(),
-            hash(credentials.equivalent())));
+            hash(credentials.equivalent()),
+            held == null ? List.of() : held.marks(credentials)));
   }
 
   /** These rules for a request whose key is read only from a header. */

@@ -53,7 +53,8 @@ final class Addresses {
   static URI provider(ConfigNode node) throws ConfigException {
     URI url = Urls.read(node, "https", "http");
     if (url.getRawUserInfo() != null) {
-      throw node.error("cannot hold a user or password; callers send their own credentials");
+      throw node.error(
+          "cannot hold a user or password; callers send their own credentials, or auth does");
     }
     if (url.getRawQuery() != null || url.getRawFragment() != null) {
       throw node.error("cannot hold a query or a fragment");

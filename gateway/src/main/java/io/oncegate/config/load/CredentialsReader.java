@@ -4,6 +4,8 @@ import static io.oncegate.config.yaml.ValueType.NODES;
 import static io.oncegate.config.yaml.ValueType.SWITCH;
 import static io.oncegate.config.yaml.ValueType.listOf;
 
+import io.oncegate.auth.Auth;
+import io.oncegate.auth.AuthReader;
 import io.oncegate.config.RoutePattern;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.config.yaml.ConfigNode;
@@ -13,6 +15,7 @@ import io.oncegate.config.yaml.ValueType;
 import io.oncegate.content.Source;
 import io.oncegate.identity.CredentialRules;
 import io.oncegate.identity.KeyRules;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -57,7 +60,7 @@ final class CredentialsReader {
 
   private CredentialsReader() {}
 
-  static CredentialRules read(Layers layers, ConfigNode merged, KeyRules key)
+  static CredentialRules read(Layers layers, ConfigNode merged, KeyRules key, URI url)
       throws ConfigException {
     List<String> listed = new ArrayList<>(HEADERS.read(layers.written()));
     listed.addAll(HEADERS.read(layers.shipped()));
@@ -65,6 +68,7 @@ final class CredentialsReader {
       listed.add("Authorization");
     }
     boolean isProvider = layers.preset().isSet() && !WebhookReader.isWebhook(layers.preset());
+    Auth auth = AuthReader.read(layers.upstream());
     return new CredentialRules(
         listed,
         !HEADERS.isSet(layers.written()),
@@ -72,7 +76,8 @@ final class CredentialsReader {
         MATCH.read(merged),
         isProvider,
         EQUIVALENT.read(merged),
-        HEADERS.readOr(layers.nearest(), FORMAT_1_HEADERS));
+        HEADERS.readOr(layers.nearest(), FORMAT_1_HEADERS),
+        auth == null ? null : auth.heldAt(url));
   }
 
   private static List<String> group(ConfigNode group) throws ConfigException {

@@ -101,7 +101,7 @@ record IdentityReader(Layers layers, ConfigNode route, SourceReader sources, War
         List.copyOf(scope),
         key,
         fingerprint(key.send()),
-        CredentialsReader.read(layers, route, key),
+        CredentialsReader.read(layers, route, key, url),
         version,
         List.of());
   }

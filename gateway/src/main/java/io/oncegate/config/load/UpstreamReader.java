@@ -8,8 +8,14 @@ import static io.oncegate.config.yaml.ValueType.TEXT;
 import static io.oncegate.config.yaml.ValueType.integer;
 import static io.oncegate.config.yaml.ValueType.listOf;
 
+import io.oncegate.auth.Auth;
+import io.oncegate.auth.AuthReader;
+import io.oncegate.auth.Callers;
+import io.oncegate.auth.CallersReader;
+import io.oncegate.auth.OAuthClient;
 import io.oncegate.config.Route;
 import io.oncegate.config.Upstream;
+import io.oncegate.config.access.AuthCheck;
 import io.oncegate.config.background.BackgroundCheck;
 import io.oncegate.config.yaml.ClientTls;
 import io.oncegate.config.yaml.ConfigException;
@@ -103,6 +109,10 @@ record UpstreamReader(
   private static final Setting<ConfigNode> TLS =
       SETTINGS.add("tls", ClientTls.TYPE, "TLS to the provider.");
 
+  static {
+    SETTINGS.include(CallersReader.SETTINGS).include(AuthReader.SETTINGS);
+  }
+
   Upstream read(String name, ConfigNode own) throws ConfigException {
     checkName(name, own);
     ConfigNode preset = PRESET.readOr(own, PRESET.node(own));
@@ -112,7 +122,13 @@ record UpstreamReader(
     }
     URI url = URL.read(layered);
     ConfigNode tls = TLS.read(layered);
-    if (!tls.entries().isEmpty() && !url.getScheme().equals("https")) {
+    Callers callers = CallersReader.read(own);
+    Auth auth = AuthReader.read(own);
+    boolean usesTls =
+        url.getScheme().equals("https")
+            || (auth instanceof OAuthClient client
+                && client.tokenUrl().getScheme().equals("https"));
+    if (!tls.entries().isEmpty() && !usesTls) {
       throw tls.error("needs an https:// url");
     }
     RouteReader reader =
@@ -136,9 +152,12 @@ record UpstreamReader(
             new Upstream.Capacity(
                 CONNECTIONS.read(layered), IN_FLIGHT.read(layered), WAITERS.read(layered)),
             webhook,
+            callers,
+            auth,
             routes,
             fallback,
             reader.keyed(fallback));
+    AuthCheck.check(upstream, own, warnings);
     listeners.serve(upstream, own);
     warnAboutUnusedSettings(own, upstream);
     background.checkUpstream(upstream, own, reader.ownEntries());

@@ -30,7 +30,7 @@ public record RequestDecider(
   public static final int MAX_SENDS = 4;
 
   private static final String OTHER_PROVIDER =
-      "It was first used under another url. If that was the same provider and account, list the old url under formerly; if not, give this upstream a new name.";
+      "It was first used under another url or auth. If that was the same provider and account, list the old url under formerly, or the old and the new auth under credentials.equivalent; if not, give this upstream a new name.";
 
   private static final String KEY_COLLISION =
       "This is a collision: two different sets of values fill the key's template to the same text. Change the separator in key.from to one that the values cannot contain, and list the old template under formerly.";

@@ -69,4 +69,13 @@ public record Headers(List<Field> fields) {
     changed.add(new Field(name, value));
     return new Headers(changed);
   }
+
+  /** These fields with each of the others in place of those of its name. */
+  public Headers with(Headers others) {
+    Headers all = this;
+    for (Field field : others.fields) {
+      all = all.with(field.name(), field.value());
+    }
+    return all;
+  }
 }

@@ -32,6 +32,12 @@ public enum Problem {
       Delivery.TURNED_AWAY,
       Retry.POINTLESS,
       "The delivery's signature could not be verified, and it was not passed on."),
+  CALLER_UNAUTHORIZED(
+      401,
+      "caller_unauthorized",
+      Delivery.TURNED_AWAY,
+      Retry.POINTLESS,
+      "This upstream serves only the callers that it lists, and the request does not carry the token of exactly one. It was not sent. Put the token where the API key goes, or in Oncegate-Token."),
   TOKEN_EXPIRED(
       401,
       "token_expired",

@@ -51,7 +51,7 @@ class SchemaTest {
 
   @Test
   void theManualNamesEverySetting() {
-    List<String> named = Manual.all("`([a-z_.*]+)`", Manual.read("docs/configuration.md"));
+    List<String> named = Manual.all("`([a-z0-9_.*]+)`", Manual.read("docs/configuration.md"));
 
     // A matcher's conditions are described once, and a route's settings without the places where
     // they may stand.
