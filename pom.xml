@@ -20,7 +20,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid</test.jvm>
+    <!-- scripts/test runs the linters in another, beside the tests. -->
+    <build.folder>target</build.folder>
+    <!-- Every buffer is watched for leaks. A stack trace of each use as well would nearly double the work. -->
+    <test.leakRecords>0</test.leakRecords>
+    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=${test.leakRecords}</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -80,6 +84,7 @@
   </dependencyManagement>
 
   <build>
+    <directory>${project.basedir}/${build.folder}</directory>
     <pluginManagement>
       <plugins>
         <plugin>

@@ -16,8 +16,11 @@
   <properties>
     <!-- The tarball profile runs the tests tagged tarball, and scripts/check-deploy those tagged deploy. -->
     <it.excludedTags>deploy,tarball</it.excludedTags>
-    <!-- These tests mostly wait on sockets and timers. -->
-    <test.forks>2</test.forks>
+    <!-- The *Test classes mostly wait on sockets and timers. Browsers and builds keep the *IT classes busy. -->
+    <test.forks>3</test.forks>
+    <it.forks>2</it.forks>
+    <!-- The long classes, in store, simulation, scenario and release, start early, so the forks end together. -->
+    <test.order>reversealphabetical</test.order>
   </properties>
 
   <dependencies>
@@ -198,6 +201,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>${test.forks}</forkCount>
+          <runOrder>${test.order}</runOrder>
           <systemPropertyVariables>
             <!-- jqwik's file of earlier failures, which two JVMs cannot share. -->
             <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
@@ -207,7 +211,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>${test.forks}</forkCount>
+          <forkCount>${it.forks}</forkCount>
+          <runOrder>${test.order}</runOrder>
           <excludedGroups>${it.excludedTags}</excludedGroups>
           <!-- The shaded jar would put every library on the class path twice. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
@@ -265,6 +270,15 @@
   </build>
 
   <profiles>
+    <!-- Lets scripts/test run the load tests on this module's classes while its own tests use them. -->
+    <profile>
+      <id>gateway-as-built</id>
+      <properties>
+        <maven.resources.skip>true</maven.resources.skip>
+        <maven.main.skip>true</maven.main.skip>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
     <!-- The tarball, and the tests that use it as a new user would. scripts/package and scripts/test turn it on. -->
     <profile>
       <id>tarball</id>

@@ -10,10 +10,10 @@ import org.junit.jupiter.api.Test;
 class LeakCheckTest {
   @Test
   void aBufferThatIsNeverReleasedIsReported() {
-    ByteBufAllocator.DEFAULT.buffer(1).touch("leaked on purpose");
+    ByteBufAllocator.DEFAULT.buffer(1);
 
     List<String> leaks = await().until(LeakCheck::collectLeaks, found -> !found.isEmpty());
 
-    assertThat(leaks).singleElement().asString().contains("leaked on purpose");
+    assertThat(leaks).singleElement().asString().contains("aBufferThatIsNeverReleasedIsReported");
   }
 }

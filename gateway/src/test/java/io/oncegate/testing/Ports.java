@@ -11,8 +11,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Loopback ports for servers that start later, or that stop and come back on the same port. */
 public final class Ports {
-  // Below the ephemeral range, from which the kernel could give an idle port to any socket.
-  private static final int FIRST = 12_000;
+  // Below the ephemeral range, from which the kernel could give an idle port to any socket,
+  // and above the range of the load tests, which run at the same time.
+  private static final int FIRST = 22_000;
   private static final int LAST = 32_000;
   private static final int TRIES = 1000;
 

@@ -14,8 +14,9 @@ public final class Ports {
   public static final String HOST = "127.0.0.1";
 
   // Below the ephemeral range, or an outgoing connection could take the port of a killed process.
+  // The gateway's tests, which may run at the same time, take the ports from LAST on.
   private static final int FIRST = 12_000;
-  private static final int LAST = 32_000;
+  private static final int LAST = 22_000;
   private static final int TRIES = 1000;
   private static final int CONNECT_MILLIS = 1000;
   private static final Set<Integer> GIVEN = new HashSet<>();
