@@ -15,6 +15,8 @@ export const respond =
   () =>
     reply(...args);
 
+export const loseRequest = () => null;
+
 /** Acts, then holds the answer back. `reached` resolves once it has acted. */
 export function stall() {
   let reach;
@@ -43,6 +45,8 @@ export class Fake {
   effects = [];
   /** While set, every action and every lookup is carried out and its answer lost. */
   losingAnswers = false;
+  /** While set, the script of every action. */
+  always = null;
   #scripts = [];
   #count = 0;
   #server;
@@ -58,7 +62,9 @@ export class Fake {
           return ++fake.#count;
         });
       const lost = fake.losingAnswers && (isAction(request) || request.method === "GET");
-      const script = lost ? loseAnswer : isAction(request) && fake.#scripts.shift();
+      const script = lost
+        ? loseAnswer
+        : isAction(request) && (fake.always ?? fake.#scripts.shift());
       write(outgoing, await (script ? script(act) : act()));
     });
     await once(fake.#server.listen(0, "127.0.0.1"), "listening");
@@ -76,6 +82,12 @@ export class Fake {
     this.effects = [];
     this.#scripts = [];
     this.losingAnswers = false;
+    this.always = null;
+  }
+
+  /** Listens again at the same address, after `stop`. */
+  async resume() {
+    await once(this.#server.listen(new URL(this.url).port, "127.0.0.1"), "listening");
   }
 
   async stop() {

@@ -30,7 +30,7 @@ export async function startGateway(config, files = {}) {
   const folder = await mkdtemp(join(tmpdir(), "oncegate-sdk-"));
   const whole = { ...config, listen: "127.0.0.1:0", admin: { listen: "127.0.0.1:0" } };
   // A busy machine must not turn a slow disk into store_unavailable.
-  whole.store = { path: "data", timeout: "8s" };
+  whole.store = { ...config.store, path: "data", timeout: "8s" };
   for (const [name, content] of Object.entries({ ...files, "oncegate.yaml": stringify(whole) })) {
     await writeFile(join(folder, name), content);
   }
