@@ -39,7 +39,7 @@ class ArchitectureTest {
               "connection upstream exchange observe operator telemetry startup",
               "proxy worker admin.http",
               "admin.records",
-              "admin.reconcile",
+              "admin.reconcile delivery",
               "admin",
               "app sandbox",
               "cli.check cli.client",

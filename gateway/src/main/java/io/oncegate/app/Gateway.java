@@ -10,6 +10,7 @@ import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
 import io.oncegate.config.diff.Change;
 import io.oncegate.config.yaml.ConfigException;
+import io.oncegate.delivery.Delivery;
 import io.oncegate.http.Transport;
 import io.oncegate.memory.MemoryBudget;
 import io.oncegate.proxy.Destination;
@@ -62,6 +63,7 @@ public final class Gateway implements AutoCloseable {
   private final Destinations destinations;
   private final List<EventLoop> eventLoops = new ArrayList<>();
   private final Workers workers;
+  private final Delivery delivery;
   private final ProxyServer proxy;
   private final AdminServer admin;
   private final String store;
@@ -105,6 +107,16 @@ public final class Gateway implements AutoCloseable {
           new CheckedBackend(new CachedBackend(plain, loops, listener, budget), keeper);
       store = backend.description();
       telemetry.watch(backend);
+      delivery =
+          own(
+              new Delivery(
+                  first,
+                  new Delivery.Parts(
+                      backend,
+                      loops.next(),
+                      keeper::hasPassed,
+                      budget,
+                      telemetry.watchEvents(backend))));
       destinations =
           new Destinations(
               own(new UpstreamClientFactory(loops, budget)), backend, listener, budget);
@@ -208,6 +220,7 @@ public final class Gateway implements AutoCloseable {
       Config next = source.load();
       List<Change> changes = ReloadRules.check(config, next, force);
       Runnable updateAdmin = admin.prepareReload(next.admin());
+      Runnable updateDelivery = prepareDelivery(next);
       Routing routing =
           keeper.reload(
               next,
@@ -221,6 +234,7 @@ public final class Gateway implements AutoCloseable {
       proxy.route(routing);
       startWorkers(routing);
       updateAdmin.run();
+      updateDelivery.run();
       LOG.info("Reloaded the configuration");
       return Stream.concat(
               next.warnings().stream(),
@@ -230,6 +244,14 @@ public final class Gateway implements AutoCloseable {
       telemetry.onReloaded(false);
       LOG.error("The reload was refused, and the old configuration stays: {}", e.getMessage());
       throw e;
+    }
+  }
+
+  private Runnable prepareDelivery(Config next) throws ConfigException {
+    try {
+      return delivery.prepare(next);
+    } catch (IOException e) {
+      throw new ConfigException(String.valueOf(e.getMessage()));
     }
   }
 

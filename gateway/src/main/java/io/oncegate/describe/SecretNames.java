@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Tells by its name whether a source holds a secret. The last word says what a value is, so {@code
  * access_token} is a secret, and {@code token_amount} and {@code authorization_id} are not.
  */
-final class SecretNames {
+public final class SecretNames {
   private static final Pattern BETWEEN_WORDS =
       Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])");
 
@@ -26,7 +26,7 @@ final class SecretNames {
 
   private SecretNames() {}
 
-  static boolean isSecret(Source source) {
+  public static boolean isSecret(Source source) {
     String words =
         " " + String.join(" ", BETWEEN_WORDS.split(source.name())).strip().toLowerCase(Locale.ROOT);
     return ANYWHERE.matcher(words).find()

@@ -5,8 +5,10 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.oncegate.config.Config;
 import io.oncegate.config.yaml.ClientTls;
+import io.oncegate.notify.Receiver;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /** Builds TLS contexts from PEM files. */
 public final class TlsContexts {
@@ -14,8 +16,19 @@ public final class TlsContexts {
 
   /** For reaching a provider, whose name is always checked. */
   public static SslContext client(String upstream, ClientTls tls) throws IOException {
+    return verifying("upstreams." + upstream + ".tls", tls);
+  }
+
+  /** For reaching a receiver of events; null if its URL is plain. */
+  public static @Nullable SslContext client(Receiver receiver) throws IOException {
+    return receiver.url().getScheme().equals("https")
+        ? verifying("notify.tls of " + receiver.origin(), receiver.tls())
+        : null;
+  }
+
+  private static SslContext verifying(String setting, ClientTls tls) throws IOException {
     return build(
-        "upstreams." + upstream + ".tls",
+        setting,
         () -> {
           SslContextBuilder builder =
               SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS");

@@ -21,7 +21,6 @@ import io.oncegate.core.message.EventType;
 import io.oncegate.core.policy.Subscription;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.HashMap;
@@ -43,8 +42,8 @@ public record NotifyReader(Collection<String> upstreamNames, PathReader paths, W
   private static final int MAX_KEY_BYTES = 64;
   private static final String MAKE_ONE = "; make one with: echo whsec_$(openssl rand -base64 32)";
 
-  private static final List<String> TYPE_NAMES =
-      Arrays.stream(EventType.values()).map(EventType::label).toList();
+  private static final List<EventType> TYPES = List.of(EventType.values());
+  private static final List<String> TYPE_NAMES = TYPES.stream().map(EventType::label).toList();
 
   private static final Section ENTRY = new Section();
   private static final Setting<URI> URL =
@@ -169,7 +168,7 @@ public record NotifyReader(Collection<String> upstreamNames, PathReader paths, W
   }
 
   private static EventType type(ConfigNode node) throws ConfigException {
-    return EventType.values()[TYPE_NAMES.indexOf(oneOf(node, TYPE_NAMES, "a type of event"))];
+    return TYPES.get(TYPE_NAMES.indexOf(oneOf(node, TYPE_NAMES, "a type of event")));
   }
 
   private static String oneOf(ConfigNode node, Collection<String> valid, String kind)

@@ -11,19 +11,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts by upstream that the store is asked for at most once a second. While it cannot count there
- * are none: a zero would tell an operator that nothing is held.
+ * Counts by upstream or by receiver that the store is asked for at most once a second. While it
+ * cannot count there are none: a zero would tell an operator that nothing is held.
  */
 final class CachedCounts<T> {
   private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long MAX_WAIT_MILLIS = 500;
 
+  private final String label;
   private final Supplier<CompletableFuture<Map<String, T>>> count;
   private volatile Map<String, T> latest = Map.of();
   private @Nullable CompletableFuture<?> refresh;
   private long refreshedAtNanos;
 
   CachedCounts(Supplier<CompletableFuture<Map<String, T>>> count) {
+    this("upstream", count);
+  }
+
+  CachedCounts(String label, Supplier<CompletableFuture<Map<String, T>>> count) {
+    this.label = label;
     this.count = count;
   }
 
@@ -42,9 +48,8 @@ final class CachedCounts<T> {
 
   GaugeMetricFamily gauge(String name, String help, ToDoubleFunction<T> value) {
     GaugeMetricFamily family =
-        new GaugeMetricFamily(MetricFactory.PREFIX + name, help, List.of("upstream"));
-    latest.forEach(
-        (upstream, counts) -> family.addMetric(List.of(upstream), value.applyAsDouble(counts)));
+        new GaugeMetricFamily(MetricFactory.PREFIX + name, help, List.of(label));
+    latest.forEach((key, counts) -> family.addMetric(List.of(key), value.applyAsDouble(counts)));
     return family;
   }
 

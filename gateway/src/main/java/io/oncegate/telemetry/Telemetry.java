@@ -2,6 +2,7 @@ package io.oncegate.telemetry;
 
 import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
+import io.oncegate.spi.DeliveryListener;
 import io.oncegate.spi.TelemetryListener;
 import io.oncegate.store.Backend;
 import io.prometheus.client.CollectorRegistry;
@@ -76,6 +77,11 @@ public final class Telemetry implements AutoCloseable {
         "1 from a loss of records until an operator accepts it.",
         () -> backend.status().loss() == null ? 0 : 1);
     store = new StoreCollector(backend, config).register(registry());
+  }
+
+  /** Adds the metrics of events, and returns what counts them. */
+  public DeliveryListener watchEvents(Backend backend) {
+    return new EventMetrics(factory, backend, config).register(registry());
   }
 
   /** Adds the gauges that come from the proxy. They are read off the loops. */

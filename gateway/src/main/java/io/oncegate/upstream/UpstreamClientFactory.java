@@ -21,6 +21,9 @@ import io.oncegate.http.NettyLoop;
 import io.oncegate.http.TlsContexts;
 import io.oncegate.http.Transport;
 import io.oncegate.memory.MemoryBudget;
+import io.oncegate.notify.Receiver;
+import io.oncegate.spi.Loop;
+import io.oncegate.spi.ReceiverClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -31,6 +34,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The maker of clients for providers, which share the loops' DNS resolvers and the memory budget.
@@ -114,6 +118,16 @@ public final class UpstreamClientFactory implements AutoCloseable {
             requireNonNull(endpoints.get(loop)),
             upstream.fallback().policy(),
             upstream.capacity().inFlight());
+  }
+
+  /** A client for a receiver of events, on one of the loops. Requests carry their whole path. */
+  public ReceiverClient create(
+      Receiver receiver, @Nullable SslContext tls, EventLoop loop, int maxConnections) {
+    Dialer dialer = new Dialer(loop, resolvers, receiver.url(), receiver.proxy(), tls);
+    Pool pool = new Pool(loop, dialer, budget.unrouted(), maxConnections, maxConnections);
+    RequestHeads heads = new RequestHeads(URI.create(receiver.origin()));
+    Loop timers = new NettyLoop(loop);
+    return (request, then) -> new StatusCall(timers, heads, request, then).start(pool);
   }
 
   @Override

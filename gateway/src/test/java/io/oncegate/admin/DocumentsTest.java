@@ -62,6 +62,7 @@ class DocumentsTest extends RigTest {
   void theMonitoringPageHasExactlyTheMetricsWithTheirTypesAndLabels() {
     Telemetry telemetry = rig.telemetry;
     telemetry.watch(() -> 0, () -> 0);
+    telemetry.watchEvents(rig.backend).onServing("app");
     telemetry
         .listener()
         .onServed(

@@ -5,7 +5,7 @@ import java.util.PriorityQueue;
 import java.util.Random;
 
 /** Virtual time and the one source of chance, so that a seed fixes a whole run. */
-final class Timeline {
+public final class Timeline {
   private static final long START = 1_700_000_000_000L;
 
   private record Event(long at, long order, Runnable task) {}
@@ -16,19 +16,19 @@ final class Timeline {
   private long now = START;
   private long order;
 
-  Timeline(long seed) {
+  public Timeline(long seed) {
     random = new Random(seed);
   }
 
-  long now() {
+  public long now() {
     return now;
   }
 
-  void after(long millis, Runnable task) {
+  public void after(long millis, Runnable task) {
     events.add(new Event(now + Math.max(0, millis), order++, task));
   }
 
-  void run(long millis) {
+  public void run(long millis) {
     long end = now + millis;
     while (!events.isEmpty() && events.peek().at() <= end) {
       Event event = events.poll();

@@ -18,13 +18,17 @@ import tools.jackson.databind.node.ObjectNode;
 final class BackgroundJson {
   private BackgroundJson() {}
 
-  /** A JSON null if the worker has nothing to do with the record. */
-  static JsonNode write(Loaded seen, Config config) {
+  /**
+   * A JSON null if the worker has nothing to do with the record. Without a {@code config}, it shows
+   * the plan as it is stored.
+   */
+  static JsonNode write(Loaded seen, @Nullable Config config) {
     Background stored = seen.record().background();
     Background shown =
-        seen.state() instanceof State.Unknown
-            ? ofUnknown(stored, seen.record().summary(), config.upstream(seen.upstream()))
-            : stored.withPlan(null, stored.stall());
+        seen.state() instanceof State.Unknown ? stored : stored.withPlan(null, stored.stall());
+    if (config != null && seen.state() instanceof State.Unknown) {
+      shown = ofUnknown(stored, seen.record().summary(), config.upstream(seen.upstream()));
+    }
     if (shown.equals(Background.NONE)) {
       return NullNode.getInstance();
     }

@@ -4,6 +4,7 @@ import io.oncegate.admin.http.Json;
 import io.oncegate.config.Config;
 import io.oncegate.content.Allowance;
 import io.oncegate.content.ContentCoding;
+import io.oncegate.content.Source;
 import io.oncegate.content.UnreadableContentException;
 import io.oncegate.core.decision.OperatorDecider;
 import io.oncegate.core.decision.OperatorOptions;
@@ -18,6 +19,7 @@ import io.oncegate.core.record.State;
 import io.oncegate.core.record.Verdict;
 import io.oncegate.core.record.VerdictType;
 import io.oncegate.describe.RequestJson;
+import io.oncegate.describe.SecretNames;
 import io.oncegate.operator.RecordSnapshot;
 import io.oncegate.operator.RecordSnapshot.Loaded;
 import io.oncegate.operator.VerdictResult;
@@ -48,7 +50,7 @@ public final class RecordJson {
         : unreadable((RecordSnapshot.Undecoded) snapshot);
   }
 
-  private static ObjectNode summary(Loaded seen, Config config) {
+  private static ObjectNode summary(Loaded seen, @Nullable Config config) {
     KeyRecord record = seen.record();
     State state = seen.state();
     Response kept = seen.state().lastResponse();
@@ -118,10 +120,28 @@ public final class RecordJson {
   }
 
   /** With the response and the history. */
-  public static ObjectNode full(RecordSnapshot snapshot, Config config) {
-    if (!(snapshot instanceof Loaded seen)) {
-      return listed(snapshot, config);
+  static ObjectNode full(RecordSnapshot snapshot, Config config) {
+    return snapshot instanceof Loaded seen ? detailed(seen, config) : listed(snapshot, config);
+  }
+
+  /**
+   * As {@link #full}, less the response's body and its headers that are named like secrets. No
+   * configuration has a say, so that every instance makes the same event of it.
+   */
+  public static ObjectNode inEvent(Loaded seen) {
+    ObjectNode json = detailed(seen, null);
+    if (json.get("response") instanceof ObjectNode response) {
+      response.remove("body");
+      ObjectNode headers = response.withObjectProperty("headers");
+      headers.remove(
+          headers.propertyNames().stream()
+              .filter(name -> SecretNames.isSecret(new Source(Source.Scheme.HEADER, name)))
+              .toList());
     }
+    return json;
+  }
+
+  private static ObjectNode detailed(Loaded seen, @Nullable Config config) {
     ObjectNode json = summary(seen, config);
     Response response =
         seen.state() instanceof State.Completed completed

@@ -8,6 +8,7 @@ import io.oncegate.config.diff.Change;
 import io.oncegate.config.diff.IdentityChanges;
 import io.oncegate.config.yaml.ConfigException;
 import io.oncegate.http.TlsContexts;
+import io.oncegate.notify.Receiver;
 import io.oncegate.openapi.SpecException;
 import io.oncegate.openapi.Specification;
 import io.oncegate.store.StoreException;
@@ -99,6 +100,9 @@ public final class CheckCommand implements Callable<Integer> {
       }
       if (config.tls() != null) {
         TlsContexts.server("tls", config.tls());
+      }
+      for (Receiver receiver : config.receivers()) {
+        TlsContexts.client(receiver);
       }
       changes =
           earlier == null

@@ -1,0 +1,7 @@
+package io.oncegate.delivery;
+
+import io.oncegate.notify.Receiver;
+import io.oncegate.spi.ReceiverClient;
+
+/** A receiver, and the client that reaches it. */
+record Link(Receiver receiver, ReceiverClient client) {}

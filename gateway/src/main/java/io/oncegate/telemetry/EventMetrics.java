@@ -1,0 +1,77 @@
+package io.oncegate.telemetry;
+
+import io.oncegate.config.Config;
+import io.oncegate.spi.DeliveryListener;
+import io.oncegate.store.Backend;
+import io.oncegate.store.queue.Outbox.Counts;
+import io.prometheus.client.Collector;
+import io.prometheus.client.Counter;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * The metrics of events, by receiver. A gateway that delivers none never asks the store for them.
+ */
+final class EventMetrics extends Collector implements DeliveryListener {
+  private static final String LABEL = "receiver";
+  private static final Counts NOTHING_OWED = new Counts(0, 0, 0);
+
+  private final Supplier<Config> config;
+  private final Counter tries;
+  private final Counter givenUp;
+  private final CachedCounts<Counts> owed;
+  private volatile boolean delivering;
+
+  EventMetrics(MetricFactory factory, Backend backend, Supplier<Config> config) {
+    this.config = config;
+    tries = factory.counter("event_deliveries", "Tries to deliver an event.", LABEL, "result");
+    givenUp = factory.counter("events_given_up", "Events dropped after three days.", LABEL);
+    owed =
+        new CachedCounts<>(
+            LABEL,
+            () ->
+                delivering
+                    ? backend.outbox().count().thenApply(this::withIdleReceivers)
+                    : CompletableFuture.completedFuture(Map.of()));
+  }
+
+  /** Prometheus cannot see the first increase of a series that did not exist before it. */
+  @Override
+  public void onServing(String receiver) {
+    delivering = true;
+    givenUp.labels(receiver);
+    for (Result result : Result.values()) {
+      tries.labels(receiver, MetricFactory.label(result));
+    }
+  }
+
+  @Override
+  public void onTry(String receiver, Result result) {
+    tries.labels(receiver, MetricFactory.label(result)).inc();
+  }
+
+  @Override
+  public void onGivenUp(String receiver) {
+    givenUp.labels(receiver).inc();
+  }
+
+  @Override
+  public List<MetricFamilySamples> collect() {
+    CachedCounts.refresh(owed);
+    return List.of(
+        owed.gauge("owed_events", "Events that are not delivered yet.", Counts::owed),
+        owed.gauge(
+            "oldest_owed_event_age_seconds",
+            "Age of the oldest event that is not delivered yet.",
+            counts -> counts.oldestAgeMillis() / MILLISECONDS_PER_SECOND));
+  }
+
+  private Map<String, Counts> withIdleReceivers(Map<String, Counts> counts) {
+    Map<String, Counts> all = new TreeMap<>(counts);
+    config.get().receivers().forEach(receiver -> all.putIfAbsent(receiver.name(), NOTHING_OWED));
+    return all;
+  }
+}
