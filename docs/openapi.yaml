@@ -492,6 +492,24 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/AuditPage"}
         default: {$ref: "#/components/responses/Problem"}
+webhooks:
+  event:
+    post:
+      operationId: receiveEvent
+      summary: What the gateway posts to each url of notify, signed as Standard Webhooks
+      security: []
+      parameters:
+        - {name: webhook-id, in: header, required: true, description: The same on every try., schema: {type: string}}
+        - {name: webhook-timestamp, in: header, required: true, description: This try's Unix time in seconds., schema: {type: integer}}
+        - {name: webhook-signature, in: header, required: true, description: One for each secret., schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Event"}
+      responses:
+        2XX: {description: The event is delivered.}
+        default: {description: The event is tried again for three days.}
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}
@@ -605,16 +623,26 @@ components:
         response:
           description: The recorded or kept response. Left out of lists.
           type: [object, "null"]
-          required: [status, headers, body, kept]
+          required: [status, headers, kept]
           properties:
             status: {type: integer}
             headers: {type: object, additionalProperties: {type: string}}
-            body: {type: string, description: "Without its content codings, and read as UTF-8."}
+            body: {type: string, description: "Without its content codings, and read as UTF-8. Left out of events only."}
             kept: {type: boolean, description: False if the body was over the limit.}
         history:
           description: Oldest first; at most 32 steps. Left out of lists.
           type: array
           items: {$ref: "#/components/schemas/Step"}
+    Event:
+      type: object
+      required: [type, timestamp, data]
+      properties:
+        type: {enum: [record.unknown, record.settled, record.completed]}
+        timestamp:
+          description: Always with milliseconds. Of a record's events, the later wins.
+          type: string
+          format: date-time
+        data: {$ref: "#/components/schemas/Record"}
     Request:
       description: What the request was. Null once a record has closed that was never unknown or judged.
       type: [object, "null"]

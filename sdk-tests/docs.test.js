@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { it } from "node:test";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
-const docs = read("../docs/providers.md") + read("../docs/webhooks.md");
+const docs = ["providers", "webhooks", "events"].map((page) => read(`../docs/${page}.md`)).join("");
 
 for (const file of readdirSync(new URL("setup", import.meta.url))) {
   it(`the docs show setup/${file} as the tests run it`, () => {

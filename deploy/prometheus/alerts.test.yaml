@@ -14,6 +14,8 @@ tests:
       - {series: 'oncegate_worker_backlog_records{upstream="bank"}', values: 0 500x3 3x35}
       - {series: 'oncegate_worker_overdue_seconds{upstream="bank"}', values: 0 60 130 130 1x36}
       - {series: 'oncegate_store_failures_total{instance="a", operation="agenda"}', values: 0 2x39}
+      - {series: 'oncegate_oldest_owed_event_age_seconds{receiver="3f2a"}', values: 0+60x11 0x29}
+      - {series: 'oncegate_events_given_up_total{instance="a", receiver="3f2a"}', values: 0x40}
       - {series: 'oncegate_breaker_state{upstream="bank", state="closed"}', values: 1x40}
       - {series: 'oncegate_breaker_state{upstream="bank", state="open"}', values: 0x40}
       - {series: 'oncegate_requests_total{instance="a", outcome="stored"}', values: 0+100x40}
@@ -91,6 +93,30 @@ tests:
         exp_samples:
           - labels: 'ALERTS{alertname="OncegateStoreUnavailable", alertstate="firing", severity="critical", instance="a"}'
             value: 1
+  - name: late events that two instances see raise one alert, and given up ones another
+    interval: 1m
+    input_series:
+      - {series: 'oncegate_oldest_owed_event_age_seconds{instance="a", receiver="3f2a"}', values: 0+60x20 0x80}
+      - {series: 'oncegate_oldest_owed_event_age_seconds{instance="b", receiver="3f2a"}', values: 0+60x20 0x80}
+      - {series: 'oncegate_events_given_up_total{instance="a", receiver="3f2a"}', values: 0x20 1x80}
+      - {series: 'up{job="oncegate", instance="a"}', values: 1x100}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 14m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 17m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateEventsLate", alertstate="firing", severity="warning", receiver="3f2a"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 23m
+        exp_samples:
+          - labels: 'ALERTS{alertname="OncegateEventsGivenUp", alertstate="firing", severity="critical", receiver="3f2a"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 90m
+        exp_samples: []
   - name: a store that cannot take claims raises one alert
     interval: 1m
     input_series:

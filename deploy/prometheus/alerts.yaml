@@ -34,6 +34,18 @@ groups:
         annotations:
           summary: "The worker of {{ $labels.instance }} cannot read which records are due"
           runbook: docs/runbook.md#worker-behind
+      - alert: OncegateEventsLate
+        expr: max by (receiver) (oncegate_oldest_owed_event_age_seconds) > 900
+        labels: {severity: warning}
+        annotations:
+          summary: "An event for receiver {{ $labels.receiver }} has not been delivered for over 15 minutes"
+          runbook: docs/runbook.md#events-are-late
+      - alert: OncegateEventsGivenUp
+        expr: sum by (receiver) (increase(oncegate_events_given_up_total[1h])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Events for receiver {{ $labels.receiver }} were dropped after three days"
+          runbook: docs/runbook.md#events-were-given-up
       - alert: OncegateStoreLost
         expr: oncegate_store_lost == 1
         labels: {severity: critical}

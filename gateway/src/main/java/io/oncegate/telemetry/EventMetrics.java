@@ -1,6 +1,5 @@
 package io.oncegate.telemetry;
 
-import io.oncegate.config.Config;
 import io.oncegate.spi.DeliveryListener;
 import io.oncegate.store.Backend;
 import io.oncegate.store.queue.Outbox.Counts;
@@ -8,9 +7,10 @@ import io.prometheus.client.Collector;
 import io.prometheus.client.Counter;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The metrics of events, by receiver. A gateway that delivers none never asks the store for them.
@@ -19,29 +19,27 @@ final class EventMetrics extends Collector implements DeliveryListener {
   private static final String LABEL = "receiver";
   private static final Counts NOTHING_OWED = new Counts(0, 0, 0);
 
-  private final Supplier<Config> config;
+  private final Set<String> served = ConcurrentHashMap.newKeySet();
   private final Counter tries;
   private final Counter givenUp;
   private final CachedCounts<Counts> owed;
-  private volatile boolean delivering;
 
-  EventMetrics(MetricFactory factory, Backend backend, Supplier<Config> config) {
-    this.config = config;
+  EventMetrics(MetricFactory factory, Backend backend) {
     tries = factory.counter("event_deliveries", "Tries to deliver an event.", LABEL, "result");
     givenUp = factory.counter("events_given_up", "Events dropped after three days.", LABEL);
     owed =
         new CachedCounts<>(
             LABEL,
             () ->
-                delivering
-                    ? backend.outbox().count().thenApply(this::withIdleReceivers)
-                    : CompletableFuture.completedFuture(Map.of()));
+                served.isEmpty()
+                    ? CompletableFuture.completedFuture(Map.of())
+                    : backend.outbox().count().thenApply(this::withIdleReceivers));
   }
 
   /** Prometheus cannot see the first increase of a series that did not exist before it. */
   @Override
   public void onServing(String receiver) {
-    delivering = true;
+    served.add(receiver);
     givenUp.labels(receiver);
     for (Result result : Result.values()) {
       tries.labels(receiver, MetricFactory.label(result));
@@ -71,7 +69,7 @@ final class EventMetrics extends Collector implements DeliveryListener {
 
   private Map<String, Counts> withIdleReceivers(Map<String, Counts> counts) {
     Map<String, Counts> all = new TreeMap<>(counts);
-    config.get().receivers().forEach(receiver -> all.putIfAbsent(receiver.name(), NOTHING_OWED));
+    served.forEach(receiver -> all.putIfAbsent(receiver, NOTHING_OWED));
     return all;
   }
 }

@@ -81,7 +81,7 @@ public final class Telemetry implements AutoCloseable {
 
   /** Adds the metrics of events, and returns what counts them. */
   public DeliveryListener watchEvents(Backend backend) {
-    return new EventMetrics(factory, backend, config).register(registry());
+    return new EventMetrics(factory, backend).register(registry());
   }
 
   /** Adds the gauges that come from the proxy. They are read off the loops. */

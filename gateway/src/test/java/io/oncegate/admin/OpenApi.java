@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** docs/openapi.yaml, against which {@link AdminRig} checks each call that a test makes. */
-final class OpenApi {
+public final class OpenApi {
   static final JsonNode DOCUMENT = new YAMLMapper().readTree(Path.of("../docs/openapi.yaml"));
 
   private static final SchemaRegistry SCHEMAS =
@@ -49,6 +49,10 @@ final class OpenApi {
                       .map(name -> name.replaceFirst("^field\\..+", "field.NAME"))
                       .toList());
     }
+  }
+
+  public static void checkEvent(String body) {
+    validate(inline(DOCUMENT.requiredAt("/components/schemas/Event")), body);
   }
 
   private static JsonNode operation(String method, String path) {

@@ -102,19 +102,31 @@ class RetriesTest extends DeliveryFixture {
   }
 
   @Test
-  void anEventIsTriedEverMoreRarelyWithTheSameBytesForThreeDays() {
+  void anEventIsTriedEverMoreRarelyWithTheSameIdAndBytes() {
     long owedAt = time.now();
     String id = owe("app", 1).get(0);
     app.always(answer(500));
     start(app);
-    time.run(3 * DAY - SECOND);
-    assertThat(givenUp).isEmpty();
-    time.run(16 * MINUTE);
+    time.run(HOUR);
 
     assertThat(app.tries).extracting(Try::id).containsOnly(id);
     assertThat(app.tries).extracting(Try::body).containsOnly(app.tries.get(0).body());
-    assertThat(app.tries).hasSizeBetween(300, 450);
     assertThat(app.tries).filteredOn(each -> each.at() < owedAt + MINUTE).hasSizeBetween(15, 35);
+    assertThat(app.tries)
+        .filteredOn(each -> each.at() > owedAt + 30 * MINUTE)
+        .hasSizeBetween(6, 10);
+  }
+
+  @Test
+  void anEventIsTriedEveryQuarterOfAnHourUntilItIsThreeDaysOld() {
+    owe("app", 1, "bank", 3 * DAY - HOUR);
+    app.always(answer(500));
+    start(app);
+    time.run(HOUR - SECOND);
+    assertThat(app.tries).hasSizeBetween(4, 5);
+    assertThat(givenUp).isEmpty();
+
+    time.run(16 * MINUTE);
     assertThat(givenUp).containsExactly("app");
     assertThat(outbox.size()).isZero();
   }

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -23,7 +24,7 @@ final class SimulatedOutbox implements Outbox, QueueMarks {
   int calls;
 
   private final Timeline time;
-  private final Map<String, TreeSet<Entry>> queues = new HashMap<>();
+  private final Map<String, NavigableSet<Entry>> queues = new HashMap<>();
   private final Map<String, Entry> entries = new HashMap<>();
   private final Map<String, Long> markedUntil = new HashMap<>();
 
@@ -44,7 +45,7 @@ final class SimulatedOutbox implements Outbox, QueueMarks {
     return call(
         () -> {
           List<Owed> taken = new ArrayList<>();
-          TreeSet<Entry> queue = queue(receiver);
+          NavigableSet<Entry> queue = queue(receiver);
           while (taken.size() < limit && !queue.isEmpty() && queue.first().dueAt() <= time.now()) {
             Entry due = queue.first();
             Event event = due.event();
@@ -114,7 +115,7 @@ final class SimulatedOutbox implements Outbox, QueueMarks {
     return entry;
   }
 
-  private TreeSet<Entry> queue(String receiver) {
+  private NavigableSet<Entry> queue(String receiver) {
     return queues.computeIfAbsent(
         receiver,
         name -> new TreeSet<>(Comparator.comparingLong(Entry::dueAt).thenComparing(Entry::id)));
