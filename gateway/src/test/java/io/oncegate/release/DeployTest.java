@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.oncegate.testing.FakeProvider;
+import io.oncegate.testing.FakeReceiver;
 import io.oncegate.testing.Manual;
 import io.oncegate.testing.RedisServer;
 import io.oncegate.testing.TestGateway;
@@ -108,12 +109,16 @@ class DeployTest extends DeployFiles {
     try (FakeProvider provider = FakeProvider.start();
         TestGateway gateway =
             TestGateway.start(
-                "upstreams: {bank: {url: \"%1$s\"}, mail: {url: \"%1$s\", mode: observe}}"
-                    .formatted(provider.url()))) {
+                """
+                upstreams: {bank: {url: "%1$s"}, mail: {url: "%1$s", mode: observe}}
+                notify: {url: "%1$s", secret: %2$s}
+                """
+                    .formatted(provider.url(), FakeReceiver.SECRET))) {
       gateway.post("/bank/payments", "k", "{}");
       gateway.post("/mail/messages", "k", "{}");
       await()
           .until(() -> gateway.adminGet("/metrics").text().contains("oncegate_unknown_records{"));
+      await().until(() -> gateway.adminGet("/metrics").text().contains("oncegate_owed_events{"));
 
       assertThat(
               Manual.all(

@@ -7,6 +7,7 @@ import io.oncegate.app.Gateway;
 import io.oncegate.state.StateFolder;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 
@@ -70,6 +71,11 @@ public final class TestGateway implements RunningGateway {
       gateway.close();
       folder.close();
     }
+  }
+
+  /** Leaves its attempts unrecorded, as a kill would. */
+  public void stopWithoutDraining() {
+    gateway.close(Duration.ZERO);
   }
 
   /** Replaces the file, which the next reload reads. */
