@@ -57,6 +57,14 @@ export async function startGateway(config, files = {}) {
       });
       return (await response.json()).records;
     },
+    async resolve({ id, revision }, status) {
+      const response = await fetch(`${adminUrl}/api/records/${id}/resolve`, {
+        method: "POST",
+        headers: { Authorization: `Bearer ${token.trim()}`, "Content-Type": "application/json" },
+        body: JSON.stringify({ revision, status, reason: "on the statement" }),
+      });
+      if (!response.ok) throw new Error(await response.text());
+    },
     async stop() {
       child.kill("SIGKILL");
       await exited;

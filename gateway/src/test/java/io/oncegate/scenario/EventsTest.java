@@ -112,7 +112,8 @@ class EventsTest extends Scenario {
     shown.withObjectProperty("response").remove("body");
     assertThat(Duration.between(time(data.get("unknown_since")), time(event.get("timestamp"))))
         .isGreaterThanOrEqualTo(Duration.ofMillis(100));
-    assertThat((JsonNode) data.without("age_seconds")).isEqualTo(shown.without("age_seconds"));
+    assertThat((JsonNode) data.without("age_seconds"))
+        .isEqualTo(shown.without(List.of("age_seconds", "found_by")));
     assertThat(data.toString()).contains("req_1", "\"order\":\"17\"");
     assertLedger(1, 1);
   }
@@ -174,11 +175,9 @@ class EventsTest extends Scenario {
 
   @Test
   void whatTheWorkerSettlesIsTold() {
-    provider.next(Script.actThenStall(gate));
-    try (RawClient unused = gateway.begin("/worked/payments", key, BILL, TOKEN)) {
-      provider.awaitEffects(1);
-    }
-    provider.closeConnections();
+    provider.next(Script.actThen(Script.stallThen(gate, Script.drop())));
+    leaveInMidCall("/worked/payments");
+    gate.open();
 
     JsonNode data = expect(PATIENT, COMPLETED).get(0).get("data");
 
@@ -199,11 +198,7 @@ class EventsTest extends Scenario {
   @Test
   void anAnswerThatComesAfterItsCallerLeftIsToldAsSettledAndAsCompleted() {
     provider.next(Script.actThenStall(gate));
-    await().until(() -> gateway.metric("oncegate_connections") == 0);
-    try (RawClient unused = gateway.begin("/shop/payments", key, BILL, TOKEN)) {
-      provider.awaitEffects(1);
-    }
-    await().until(() -> gateway.metric("oncegate_connections") == 0);
+    leaveInMidCall("/shop/payments");
     gate.open();
 
     expect(PATIENT, COMPLETED);
@@ -237,6 +232,14 @@ class EventsTest extends Scenario {
     expect(COMPLETIONS, "record.completed completed");
     expect(PATIENT);
     expect(PROMPT);
+  }
+
+  /** Returns once the gateway has noticed. */
+  private void leaveInMidCall(String path) {
+    try (RawClient unused = gateway.begin(path, key, BILL, TOKEN)) {
+      provider.awaitEffects(1);
+    }
+    await().until(() -> gateway.metric("oncegate_connections") == 0);
   }
 
   private void loseAnswer(String upstream) {
