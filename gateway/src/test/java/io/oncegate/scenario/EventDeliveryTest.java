@@ -68,6 +68,24 @@ class EventDeliveryTest extends Scenario {
   }
 
   @Test
+  void aBacklogOfManyRoundsOfPostsArrivesOnceEach() {
+    notifyOnly(app.entry("/many", COMPLETIONS));
+    app.server().always(Script.stallThen(gate, Script.answer()));
+    double delivered = tries("delivered");
+    List<String> keys = IntStream.range(0, 150).mapToObj(n -> key + n).toList();
+    Answers.readAll(keys.stream().map(each -> gateway.begin("/bank/a", each, each)).toList());
+    app.server().awaitCalls(64);
+    assertThat(app.server().calls()).hasSize(64);
+
+    gate.open();
+
+    await().until(() -> tries("delivered") == delivered + keys.size());
+    assertThat(app.server().calls())
+        .map(post -> post.json().at("/data/key").asString())
+        .containsExactlyInAnyOrderElementsOf(keys);
+  }
+
+  @Test
   void eachSecretOfAListSignsAndAConnectionIsUsedAgain() {
     String next = "whsec_" + "bmV4dG9u".repeat(8);
     String entry = app.entry("/rotating", COMPLETIONS);

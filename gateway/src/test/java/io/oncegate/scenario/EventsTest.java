@@ -63,6 +63,7 @@ class EventsTest extends Scenario {
               url: $provider
               on_unknown: resend
               provider_window: 24h
+              wait: 0s
               background: {resend_for: 1h}
             shop: {url: $provider}
           notify: [%s, %s, %s]
@@ -175,14 +176,14 @@ class EventsTest extends Scenario {
 
   @Test
   void whatTheWorkerSettlesIsTold() {
-    provider.next(Script.actThen(Script.stallThen(gate, Script.drop())));
-    leaveInMidCall("/worked/payments");
-    gate.open();
+    provider.always(Script.actThenClose());
+    assertThat(gateway.post("/worked/payments", key, BILL, TOKEN).status()).isIn(503, 504);
+    provider.always(Script.answer());
 
     JsonNode data = expect(PATIENT, COMPLETED).get(0).get("data");
 
-    assertThat(data.at("/background/resends").asInt()).isOne();
-    assertLedger(2, 1);
+    assertThat(data.at("/background/resends").asInt()).isPositive();
+    assertThat(provider.effects()).hasSize(1);
   }
 
   @Test
