@@ -75,10 +75,11 @@ async function exchange(path, { method, body, changes, lines, timeoutMs, signal 
   }
 }
 
-/** Runs a step again and again, never two at once, until the signal aborts. */
+/** Runs a step again and again, never two at once, until the signal aborts. The pause may be a function. */
 export async function repeat(pauseMs, signal, step) {
   while (!signal?.aborted) {
     await step();
-    await new Promise((wake) => setTimeout(wake, pauseMs));
+    const waitMs = typeof pauseMs === "function" ? pauseMs() : pauseMs;
+    await new Promise((wake) => setTimeout(wake, waitMs));
   }
 }

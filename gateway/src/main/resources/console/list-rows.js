@@ -4,6 +4,7 @@ import { duration, moment } from "./format.js";
 import { hasChanged } from "./seen.js";
 import { answerOf } from "./verdicts.js";
 import { badge, described, keyOf, literal, routeOf, stateBadge } from "./widgets.js";
+import { countdown, isInHand, planOf } from "./worker.js";
 
 const TITLES = { key: "Key", request: "Request", state: "State", answer: "Answer", age: "Age" };
 
@@ -34,6 +35,18 @@ function answerCell(record) {
     : el("span.muted", {}, "No answer");
 }
 
+/** Who settles an unknown record. */
+function settler(record) {
+  const plan = planOf(record);
+  if (!plan) {
+    const title = record.background?.reason?.text;
+    return el("small.settler.warn", { title }, "Needs a person");
+  }
+  return isInHand(record)
+    ? el("small.settler.info", {}, countdown(plan))
+    : [el("small.settler.warn", {}, "May need a person"), el("small", {}, countdown(plan))];
+}
+
 const cells = (record) => [
   el(
     "td.pick",
@@ -60,7 +73,8 @@ const cells = (record) => [
     "td.state",
     {},
     record.unlisted ? badge("plain", "No longer listed") : stateBadge(record.state),
-    !record.unlisted && hasChanged(record) && [" ", badge("bad", "Changed")],
+    !record.unlisted && hasChanged(record) && !isInHand(record) && [" ", badge("bad", "Changed")],
+    !record.unlisted && record.state === "unknown" && settler(record),
     record.state === "unknown" &&
       record.sent_after_verdict &&
       el("small", {}, "again, after a verdict"),

@@ -55,7 +55,7 @@ function nothing(filter) {
     ? empty("Nothing is in flight", "Requests appear here while they are with a provider.")
     : empty(
         "Nothing is in doubt",
-        "A request whose answer was lost waits here until a retry or an operator settles it.",
+        "A request whose answer was lost waits here until a retry, the worker or an operator settles it.",
       );
 }
 
@@ -339,7 +339,7 @@ export function showList(parameters, returning, signal) {
   const content = [
     heading(
       "Records",
-      "Unknown outcomes, oldest first. Check them with their provider, then resolve or release them.",
+      "Unknown outcomes, oldest first. Check those that need a person with their provider, then resolve or release them.",
       el(
         "div.list-tools",
         {},

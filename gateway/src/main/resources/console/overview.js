@@ -13,6 +13,8 @@ const BREAKERS = {
   probing: ["warn", "Probing"],
 };
 
+const BACKLOG = "With the worker";
+
 const COLUMNS = [
   { title: "Upstream", cell: ({ name }) => el("strong", {}, name) },
   {
@@ -38,10 +40,25 @@ const COLUMNS = [
         : count(unknown),
   },
   {
+    title: BACKLOG,
+    numeric: true,
+    cell: ({ backlog }) => [
+      count(backlog?.records),
+      backlog?.records > 0 &&
+        el("span.muted", {}, ` · oldest ${duration(backlog.oldest_age_seconds)}`),
+    ],
+  },
+  {
     title: "Breaker",
     cell: ({ breaker }) => breaker && badge(...(BREAKERS[breaker] ?? ["plain", breaker])),
   },
 ];
+
+/** Where the worker has nothing to do, its column would only be in the way. */
+const columnsFor = ({ upstreams }) =>
+  COLUMNS.filter(
+    ({ title }) => title !== BACKLOG || upstreams.some(({ backlog }) => backlog?.records > 0),
+  );
 
 const tile = (name, title, value, note, tone) =>
   el(
@@ -57,6 +74,7 @@ function tiles({ upstreams }) {
   const unknown = sum(upstreams.map((upstream) => upstream.unknown));
   const oldest = Math.max(...upstreams.map((upstream) => upstream.oldest_unknown_seconds ?? 0));
   const waiting = el("a", { href: "#/records" }, `Oldest: ${duration(oldest)}`);
+  const backlog = sum(upstreams.map((upstream) => upstream.backlog?.records ?? 0));
   return [
     tile(
       "requests",
@@ -81,7 +99,10 @@ function tiles({ upstreams }) {
       "unknown",
       "Unknown",
       unknown,
-      unknown ? waiting : "Outcomes still in doubt",
+      [
+        unknown ? waiting : "Outcomes still in doubt",
+        backlog > 0 && ` · ${count(backlog)} with the worker`,
+      ],
       unknown > 0 && "warn",
     ),
   ];
@@ -101,7 +122,7 @@ export function showOverview(signal) {
     patch(totals, tiles(live.stats));
     patch(advice, changedKeys(live.stats), observations(live.stats));
     fill(plots, chart(live.samples, chosen.value));
-    patch(list, table(COLUMNS, live.stats.upstreams));
+    patch(list, table(columnsFor(live.stats), live.stats.upstreams));
   }
 
   watch(draw, signal);

@@ -5,6 +5,7 @@ import { hasChanged } from "./seen.js";
 import { whyReadOnly } from "./session.js";
 import { consequence, tooEarly, VERDICTS } from "./verdicts.js";
 import { batchLink, button, notice, setAvailable } from "./widgets.js";
+import { isInHand, isResending, settledByWorker } from "./worker.js";
 
 const LABELS = {
   resolve: "It did: resolve…",
@@ -32,6 +33,16 @@ function introduction(record) {
   if (record.verdict) {
     return standing(record.verdict);
   }
+  if (isInHand(record)) {
+    return [
+      el("h2", {}, "Nothing to do yet"),
+      el(
+        "p.muted",
+        {},
+        "Give a verdict only if you already know whether the provider acted, and cannot wait.",
+      ),
+    ];
+  }
   return record.actions?.includes("resolve")
     ? [
         el("h2", {}, "Did the provider act?"),
@@ -52,7 +63,6 @@ export function decisionCard(onChoose) {
     const effect = el("p.muted", { id: `${action}-effect` });
     const control = button(LABELS[action], () => onChoose(action), {
       id: action,
-      class: action === "resolve" && "primary",
       "aria-describedby": `${effect.id} ${warnings.id}`,
     });
     return { action, control, effect, element: el("div", {}, control, effect) };
@@ -70,14 +80,17 @@ export function decisionCard(onChoose) {
   );
 
   function draw(record) {
-    const actions = record.actions ?? [];
+    const [inHand, resending] = [isInHand(record), isResending(record)];
+    // The buttons stay through a resend, or each one would throw the keyboard off them.
+    const actions = resending ? ["resolve", "release"] : (record.actions ?? []);
+    const asked = actions.includes("resolve") && !inHand;
     element.hidden = actions.length === 0;
-    element.classList.toggle("open", actions.includes("resolve"));
+    element.classList.toggle("open", asked);
     patch(head, introduction(record));
     patch(
       warnings,
       whyReadOnly() && notice("plain", whyReadOnly()),
-      actions.includes("resolve") &&
+      asked &&
         record.earlier_action &&
         notice(
           "warn",
@@ -85,7 +98,10 @@ export function decisionCard(onChoose) {
         ),
       record.late_success &&
         notice("warn", "A late answer showed that the provider acted, whatever is recorded here."),
+      // The form of a verdict still shows the steps that were missed.
       hasChanged(record) &&
+        !inHand &&
+        !settledByWorker(record) &&
         notice(
           "bad",
           "This record has changed since this tab first showed it. Read its timeline, and check the provider again before any verdict.",
@@ -93,7 +109,8 @@ export function decisionCard(onChoose) {
     );
     for (const { action, control, effect, element: choice } of choices) {
       choice.hidden = !actions.includes(action);
-      setAvailable(control, !whyReadOnly());
+      control.classList.toggle("primary", asked && action === "resolve");
+      setAvailable(control, !whyReadOnly() && !resending);
       const early = tooEarly(action, record);
       patch(effect, consequence(action, record), early && [" ", el("strong", {}, early)]);
     }

@@ -3,13 +3,16 @@ import { get, repeat } from "./api.js";
 import { el, patch } from "./dom.js";
 import { moment } from "./format.js";
 import { decisionCard } from "./record-decision.js";
+import { workerCard } from "./record-worker.js";
 import { noteSeen } from "./seen.js";
 import { openVerdict } from "./settle.js";
 import { timeline } from "./timeline.js";
 import { answerOf } from "./verdicts.js";
 import { card, describedValue, keyOf, literal, notice, routeOf, stateBadge } from "./widgets.js";
+import { effort, isInHand } from "./worker.js";
 
 const REFRESH_MS = 2000;
+const COUNTDOWN_MS = 1000;
 
 const MEANINGS = {
   unknown: "The provider may have acted, but no answer shows it.",
@@ -71,6 +74,9 @@ function detailsCard(record) {
       ["Generation", record.generation > 0 && record.generation],
       ["First claimed", time("first_claimed_at")],
       ["Unknown since", time("unknown_since")],
+      ["Announced", time("announced_at")],
+      ["Worker's calls", effort(record)],
+      ["Request kept", record.background?.kept && "Encrypted, until the record closes"],
       ["Release from", time("release_after")],
       ["Clear from", time("clear_after")],
       ["Sent again from", time("retryable_at")],
@@ -120,15 +126,26 @@ export function showRecord(id, back, signal) {
   const summary = el("p.summary.muted", { role: "status" });
   const problem = el("div.stack", { role: "alert" });
   const details = el("div.columns", {});
-  const decision = decisionCard((action) => openVerdict(action, record, { reread, onSettled }));
+  const worker = el("div.stack", {});
+  const decision = decisionCard((action) => {
+    form = openVerdict(action, record, { reread, onSettled });
+  });
   let record = null;
+  let form = null;
   let latestBegun = 0;
   let latestDrawn = 0;
 
   function draw(next) {
     record = next;
     noteSeen([record]);
+    const focused = document.activeElement;
     decision.draw(record);
+    // A record that settles by itself takes its buttons away.
+    if (decision.element.contains(focused) && !focused.checkVisibility()) {
+      title.focus({ preventScroll: true });
+    }
+    form?.follow(record);
+    patch(worker, workerCard(record));
     patch(problem);
     patch(title, keyOf(record));
     patch(summary, stateBadge(record.state), REFUSALS[record.refusal] ?? MEANINGS[record.state]);
@@ -152,13 +169,15 @@ export function showRecord(id, back, signal) {
     title.focus();
   }
 
-  repeat(REFRESH_MS, signal, () =>
+  const pauseMs = () => (record && isInHand(record) ? COUNTDOWN_MS : REFRESH_MS);
+  repeat(pauseMs, signal, () =>
     reread().catch((error) => patch(problem, notice("bad", error.message))),
   );
 
   return [
     el("div.record-head", {}, el("a.back", { href: back }, "Back"), title, summary),
     problem,
+    worker,
     decision.element,
     details,
   ];

@@ -18,6 +18,7 @@ import {
   showRefusal,
   stateBadge,
 } from "./widgets.js";
+import { settledByWorker } from "./worker.js";
 
 const PLACEHOLDERS = {
   reopen: "Why the verdict was wrong",
@@ -41,7 +42,10 @@ function outlook(action, record) {
   ];
 }
 
-/** `reread()` resolves to the record as it is now. `onSettled` gets it after the verdict. */
+/**
+ * `reread()` resolves to the record as it is now. `onSettled` gets it after the verdict. The
+ * returned `follow(record)` is for every later read.
+ */
 export function openVerdict(action, shown, { reread, onSettled }) {
   const { verb } = VERDICTS[action];
   const draft = `${action}-${shown.id}`;
@@ -62,10 +66,13 @@ export function openVerdict(action, shown, { reread, onSettled }) {
     el("div.actions", {}, cancel, submit),
   );
   let revision = seenRevision(shown);
+  let revisionShown = shown.revision;
 
   /** Going on takes the record as it is shown here. If it changes again, so will be the refusal. */
   function showChanges(record) {
     const possible = record.actions?.includes(action);
+    const byWorker = !possible && settledByWorker(record);
+    revisionShown = record.revision;
     const goOn = () => {
       acknowledge([record]);
       revision = record.revision;
@@ -75,16 +82,22 @@ export function openVerdict(action, shown, { reread, onSettled }) {
       dialog.querySelector("[name=reason]").focus();
     };
     const panel = el(
-      "div.notice.bad.changes",
+      `div.notice.changes.${byWorker ? "good" : "bad"}`,
       { tabindex: -1 },
       el(
         "p",
         {},
-        el("strong", {}, "The record has changed since you saw it."),
+        el(
+          "strong",
+          {},
+          byWorker
+            ? "The worker has settled this record."
+            : "The record has changed since you saw it.",
+        ),
         " It is now ",
         stateBadge(record.state),
       ),
-      stepList(latestSteps(record)),
+      stepList(byWorker ? record.history.slice(-1) : latestSteps(record)),
       possible
         ? [
             el("p", {}, "What you found at the provider before these steps may no longer hold."),
@@ -98,6 +111,21 @@ export function openVerdict(action, shown, { reread, onSettled }) {
     );
     changes.replaceChildren(panel);
     return panel;
+  }
+
+  /**
+   * Says at once that the verdict is no longer possible. Other changes wait for the submit, so that
+   * no button takes a record that changed just before it was pressed.
+   */
+  function follow(record) {
+    const closed = record.state !== "in_flight" && !record.actions?.includes(action);
+    if (closed && record.revision !== revisionShown && !submit.ariaDisabled) {
+      const hadFocus = changes.contains(document.activeElement);
+      const panel = showChanges(record);
+      if (hadFocus) {
+        panel.focus();
+      }
+    }
   }
 
   async function explain(error) {
@@ -147,4 +175,5 @@ export function openVerdict(action, shown, { reread, onSettled }) {
   if (shown.revision !== revision) {
     showChanges(shown);
   }
+  return { follow };
 }

@@ -2,6 +2,7 @@
 import { el } from "./dom.js";
 import { moment } from "./format.js";
 import { badge, batchLink } from "./widgets.js";
+import { isWorkers } from "./worker.js";
 
 /** A history of this length has begun to lose the steps after its first few. */
 const FULL_HISTORY = 32;
@@ -49,12 +50,40 @@ function item(step, undone) {
       {},
       el("strong", {}, title),
       step.event.startsWith("operator_") && [" by ", el("bdi", {}, step.actor ?? "an operator")],
+      isWorkers(step) && [" ", badge("info", "Worker")],
       undone && [" ", badge("plain", "Undone")],
     ),
     el("time.muted", { datetime: step.at }, moment(step.at)),
     step.note && el("p.note", {}, el("bdi", {}, step.note)),
     step.batch && el("p.note", {}, "Batch ", batchLink(step.batch)),
   );
+}
+
+/** Whether the steps at `index` are a resend of the worker's, and an ending like this one. */
+const isResendTo = (steps, index, ending) =>
+  steps[index]?.event === "resent" &&
+  isWorkers(steps[index]) &&
+  ["event", "status", "actor", "note"].every((name) => steps[index + 1]?.[name] === ending[name]);
+
+/** The worker's resends that ended alike are shown as the last of them, with their number. */
+function folded(steps) {
+  const shown = [];
+  let earlier = 0;
+  for (let index = 0; index < steps.length; index++) {
+    const ending = steps[index + 1];
+    if (ending && isResendTo(steps, index, ending) && isResendTo(steps, index + 2, ending)) {
+      earlier++;
+      index++;
+    } else if (earlier > 0) {
+      const since = moment(steps[index - 2 * earlier].at);
+      const note = `${earlier + 1} times in a row since ${since}, each with the result below`;
+      shown.push({ ...steps[index], note });
+      earlier = 0;
+    } else {
+      shown.push(steps[index]);
+    }
+  }
+  return shown;
 }
 
 /** Steps that follow one another. A reopen takes back the latest verdict that still stands. */
@@ -67,7 +96,7 @@ function items(steps) {
       undone.add(standing.pop());
     }
   }
-  return steps.map((step) => item(step, undone.has(step)));
+  return folded(steps).map((step) => item(step, undone.has(step)));
 }
 
 export const stepList = (steps) => el("ol.history", {}, items(steps));

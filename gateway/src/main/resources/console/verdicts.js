@@ -52,6 +52,9 @@ export function consequence(action, record) {
   if (action === "reopen" && record.verdict) {
     return `${REOPENINGS[record.verdict.action] ?? ""} A caller that has had its answer is not told.`;
   }
+  if (["resolve", "release"].includes(action) && record.background?.kept) {
+    return `${VERDICTS[action].effect} The worker stops for good.`;
+  }
   return action === "clear" && record.clear_needs_succeeded
     ? `${VERDICTS.clear.effect} The provider will act a second time.`
     : VERDICTS[action].effect;

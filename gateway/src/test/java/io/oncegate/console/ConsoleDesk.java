@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.oncegate.testing.Browser;
 import io.oncegate.testing.FakeProvider;
 import io.oncegate.testing.Message;
+import io.oncegate.testing.ProviderBehavior;
 import io.oncegate.testing.RunningGateway;
 import io.oncegate.testing.Script;
 import io.oncegate.testing.TestGateway;
@@ -73,7 +74,7 @@ abstract class ConsoleDesk {
     }
     Message tidied =
         gateway.adminPost("/api/records/batch", Map.of("reason", "Tidy", "items", items));
-    provider.clear();
+    provider.behaveAs(ProviderBehavior.plain()).clear();
     assertThat(tidied.status()).isEqualTo(200);
     assertThat(errors).isEmpty();
   }
@@ -138,6 +139,7 @@ abstract class ConsoleDesk {
           operators:
             on-call: {token: %2$s, roles: [operator]}
             finance: {token: %3$s, roles: [viewer]}
+        store: {path: data, encryption_keys: ["MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY="]}
         defaults:
           settle: 0s
           breaker: {after: 0}

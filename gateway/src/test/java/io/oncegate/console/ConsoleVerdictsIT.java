@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.testing.Browser;
 import io.oncegate.testing.Message;
+import io.oncegate.testing.ProviderBehavior;
 import io.oncegate.testing.Script;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -11,8 +12,10 @@ import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
-/** An operator gives verdicts on a record's own page. */
+/** An operator gives verdicts on a record's own page, or sees that the worker needs none. */
 class ConsoleVerdictsIT extends ConsoleDesk {
+  private static final Script DOWN = Script.respond(503, "{}");
+
   @Test
   void aRecordThatWasSentAgainWhileTheOperatorWasAwayIsNotReleased() {
     hold("bank", "away-1", Script.drop());
@@ -118,7 +121,7 @@ class ConsoleVerdictsIT extends ConsoleDesk {
     browser.see(".timeline", "Resolved", "Undone", "Reopened", "on-call", "another payment");
     browser.click(".back");
     browser.see("td.answer", "502", "from the provider");
-    assertThat(browser.text("td.state")).isEqualTo("Unknown");
+    assertThat(browser.text("td.state")).isEqualTo("Unknown\nNeeds a person");
     assertThat(send("bank", "mine-120").status()).isEqualTo(502);
     assertThat(provider.calls()).hasSize(1);
   }
@@ -166,5 +169,116 @@ class ConsoleVerdictsIT extends ConsoleDesk {
     browser.see("#verdict", "Cleared by on-call", "The payment came back");
     assertThat(send("bank", "returned-1").status()).isEqualTo(201);
     assertThat(provider.effects()).hasSize(2);
+  }
+
+  @Test
+  void aRecordSettlesByResendUnderAnOpenFormWhichKeepsItsTyping() {
+    addWorkersUpstreams();
+    provider.behaveAs(ProviderBehavior.bank()).always(DOWN);
+    hold("bank", "manual-1", Script.drop());
+    hold("small", "large-1", Script.drop());
+    hold("wallet", "resent-1", Script.actThenClose());
+    open("#/records?state=open");
+    browser.see(row("bank", "manual-1"), "Needs a person");
+    browser.see(row("small", "large-1"), "Needs a person");
+    browser.see(row("wallet", "resent-1"), "Unknown", "Resend");
+    browser.inspect("worker-list");
+    browser.click("#nav-overview");
+    browser.see("#total-unknown", "1 with the worker");
+    browser.inspect("worker-overview");
+
+    openRecord("small", "large-1");
+    browser.see("#worker", "cannot settle", "limits.kept_request");
+    browser.see(".decision", "Did the provider act?");
+    openRecord("wallet", "resent-1");
+    browser.see("#worker", "The worker is settling this", "It has made", "Resend");
+    browser.see(".timeline", "Worker", "times in a row", "Answered · 503");
+    assertThat(browser.text(".decision")).contains("Nothing to do yet").doesNotContain("check");
+    browser.inspect("worker-record");
+    browser.click("#release");
+    browser.fill("[name=reason]", "Half a thou");
+    provider.always(Script.answer());
+
+    browser.see("dialog .changes", "The worker has settled this record", "Answered · 201");
+    browser.press("ght");
+    assertThat(browser.value("[name=reason]")).isEqualTo("Half a thought");
+    browser.inspect("worker-form");
+    browser.press(Keys.ESCAPE);
+    browser.see("#worker", "Settled by the worker");
+    browser.see(".timeline", "Resent with the same key", "Worker", "Answered · 201", "Worker");
+    assertThat(browser.text("main")).doesNotContain("operator", "check the provider");
+    assertThat(provider.effects()).hasSize(1);
+  }
+
+  @Test
+  void aReleaseByTheWorkersLookupIsNobodysVerdictAndLeavesTheKeyboardOnThePage() {
+    addWorkersUpstreams();
+    provider.always(DOWN);
+    hold("courier", "absent-1", Script.drop());
+    openRecord("courier", "absent-1");
+    browser.see("#worker", "asks the provider", "Lookup");
+    browser.tabTo("#release");
+    provider.always(Script.respond(404, "{}"));
+
+    browser.see("#worker", "Settled by the worker", "did not act", "its caller must");
+    browser.see("h1:focus");
+    browser.see(".summary", "Released");
+    browser.see(".timeline", "Not found by lookup", "Worker");
+    assertThat(browser.count(".decision[hidden]")).isOne();
+    assertThat(provider.calls("POST")).hasSize(1);
+  }
+
+  @Test
+  void anAbsenceThatTheRouteHoldsIsLeftToTheOperator() {
+    addWorkersUpstreams();
+    provider.always(Script.respond(404, "{}"));
+    hold("careful", "absent-2", Script.drop());
+    openRecord("careful", "absent-2");
+    browser.see("#worker", "found nothing", "left to you", "Lookup");
+    browser.click("#release");
+    browser.see("dialog", "The worker stops for good");
+    confirm("The courier confirms it");
+
+    browser.see("#verdict", "Released by on-call");
+    assertThat(browser.count("#worker")).isZero();
+    assertThat(provider.calls("POST")).hasSize(1);
+  }
+
+  @Test
+  void aWorkerThatIsLateOrLongWithoutAResultNoLongerKeepsTheOperatorAway() {
+    open("#/");
+    // Records of such an age, which the page reckons by the store's clock and not by its own.
+    String card =
+        """
+        Promise.all([import('./console/record-worker.js'), import('./console/worker.js')]).then(
+            ([{workerCard}, {isInHand}]) => {
+              const since = '2020-01-01T00:00:00Z';
+              const record = {
+                state: 'unknown', first_claimed_at: since, unknown_since: since, age_seconds: %d,
+                background: {next: {step: 'lookup', at: '2020-01-01T%s:00Z'}}};
+              return `${isInHand(record)} ${workerCard(record).textContent}`;
+            })""";
+
+    assertThat(browser.evaluate(card.formatted(50, "00:01")))
+        .containsSubsequence("true", "is settling", "Lookup in 10 s");
+    assertThat(browser.evaluate(card.formatted(180, "00:01")))
+        .containsSubsequence("false", "held up", "Lookup 2 min late");
+    assertThat(browser.evaluate(card.formatted(3600, "01:15")))
+        .containsSubsequence("false", "no result yet", "Lookup in 15 min");
+  }
+
+  private static void addWorkersUpstreams() {
+    reload(
+        """
+        wallet: &wallet {url: "%1$s", on_unknown: resend, provider_window: 24h, background: {resend_for: 1h}}
+          small: {<<: *wallet, limits: {kept_request: 8B}}
+          courier: &courier
+            url: "%1$s"
+            on_unknown: lookup
+            background: true
+            lookup: &lookup {request: "GET /shipments/{key}", found: {status: 200}, absent: {status: 404}}
+          careful: {<<: *courier, lookup: {<<: *lookup, on_absent: hold}}
+        """
+            .formatted(provider.url()));
   }
 }

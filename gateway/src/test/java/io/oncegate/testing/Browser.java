@@ -51,9 +51,9 @@ public final class Browser implements AutoCloseable {
   /** Held, or the level is collected with it. It warns of DevTools bindings that are not used. */
   private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
-  /** Makes the pause between two polls a fifth as long, so that tests do not sit it out. */
+  /** Shortens the pauses between polls, so that tests do not sit it out. */
   private static final String SHORT_PAUSES =
-      "{ const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms === 2000 ? 400 : ms); }";
+      "{ const wait = setTimeout; setTimeout = (f, ms) => wait(f, {2000: 400, 1000: 400, 400: 150}[ms] ?? ms); }";
 
   private final ChromeDriver driver;
   private final File downloads = org.assertj.core.util.Files.newTemporaryFolder();
