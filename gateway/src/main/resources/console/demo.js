@@ -1,6 +1,7 @@
 // The demo's page: the choice of a story, and the calls that play it.
 import { get, post, repeat } from "./api.js";
 import { control } from "./demo-control.js";
+import { CRASH, crashScene } from "./demo-crash.js";
 import { OUTAGE, outageScene } from "./demo-outage.js";
 import { el, fill } from "./dom.js";
 import { lane } from "./lane.js";
@@ -8,7 +9,8 @@ import { STORIES } from "./stories.js";
 import { heading, notice } from "./widgets.js";
 
 const POLL_MS = 400;
-const CHOICES = { ...STORIES, outage: OUTAGE };
+const CHOICES = { ...STORIES, crash: CRASH, outage: OUTAGE };
+const SCENES = { crash: crashScene, outage: outageScene };
 
 const picker = (chosen) =>
   el(
@@ -49,7 +51,7 @@ export function showDemo(chosen, signal) {
   const name = Object.hasOwn(CHOICES, chosen) ? chosen : "bank";
   const problem = el("div.stack", { role: "alert" });
   const onError = (error) => fill(problem, notice("bad", error.message));
-  const scene = name === "outage" ? outageScene(act, onError, signal) : lanesScene(name, act);
+  const scene = SCENES[name]?.(act, onError, signal) ?? lanesScene(name, act);
   const underWay = new Set();
   let changes = 0;
 

@@ -15,7 +15,7 @@ function verdict(story, { length }) {
   return badge("bad", plural(length - 1, `duplicate ${story.noun}`));
 }
 
-function ledger(story, entries) {
+export function ledger(story, entries) {
   const rows = entries.map((entry, index) =>
     el(
       "li",
@@ -60,7 +60,7 @@ function result(attempt) {
   ];
 }
 
-const tries = (attempts) => [
+export const tries = (attempts) => [
   el("h3", {}, "The application saw"),
   attempts.length === 0 && el("p.muted", {}, "Nothing yet."),
   el(

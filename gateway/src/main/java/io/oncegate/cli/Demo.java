@@ -16,6 +16,8 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -31,21 +33,21 @@ final class Demo implements AutoCloseable {
       admin:
         listen: ${ADMIN_PORT}
         token: none
-      store: {path: data}
+      store: {path: data, encryption_keys: ["${KEY}"]}
       defaults:
         settle: 2s
         breaker: {after: 0} # a visitor cuts the power more often than any outage
       upstreams:
         bank:
           url: ${SANDBOX}bank
-          routes:
+          routes: &bank
             - match: POST /payments
               on_unknown: resend
               provider_window: 24h
               describe: {amount: "json:/amount"}
         courier:
           url: ${SANDBOX}courier
-          routes:
+          routes: &courier
             - match: POST /shipments
               key: {from: "json:/reference", send: none}
               on_unknown: lookup
@@ -56,7 +58,7 @@ final class Demo implements AutoCloseable {
                 answer: {status: 201, body: "json:/data/0"}
         mail:
           url: ${SANDBOX}mail
-          routes:
+          routes: &mail
             - match: POST /messages
               key: {send: none}
               on_unknown: hold
@@ -69,7 +71,25 @@ final class Demo implements AutoCloseable {
               on_unknown: hold
               settle: 0s # it pays before it hangs up, or never
               describe: {amount: "json:/amount", currency: "json:/currency", reference: "json:/reference"}
+        # Upstreams of their own, so that the worker settles nothing in the other stories.
+        background-bank:
+          url: ${SANDBOX}background-bank
+          background: {resend_for: 1h}
+          routes: *bank
+        background-courier:
+          url: ${SANDBOX}background-courier
+          background: true
+          routes: *courier
+        background-mail:
+          url: ${SANDBOX}background-mail
+          routes: *mail
+      notify:
+        - url: ${EVENT_URL}
+          secret: ${EVENT_SECRET}
+          after: 2s
+          upstreams: [background-bank, background-courier, background-mail]
       """;
+  private static final int KEY_BYTES = 32;
 
   private final Sandbox sandbox;
   private final Gateway gateway;
@@ -93,7 +113,13 @@ final class Demo implements AutoCloseable {
               "ADMIN_PORT",
               Integer.toString(adminPort),
               "SANDBOX",
-              sandbox.url().toString());
+              sandbox.url().toString(),
+              "KEY",
+              throwawayKey(),
+              "EVENT_URL",
+              sandbox.eventUrl().toString(),
+              "EVENT_SECRET",
+              sandbox.eventSecret());
       Config config = Backends.configLoader().parse(CONFIG, "demo", folder, variables);
       Demo demo = new Demo(sandbox, Gateway.start(config, endpoints(sandbox)), folder);
       sandbox.useGateway(URI.create(demo.proxyUrl() + "/"));
@@ -121,6 +147,13 @@ final class Demo implements AutoCloseable {
     delete(folder);
   }
 
+  /** It is written nowhere, since the store ends with the demo. */
+  private static String throwawayKey() {
+    byte[] key = new byte[KEY_BYTES];
+    new SecureRandom().nextBytes(key);
+    return Base64.getEncoder().encodeToString(key);
+  }
+
   private static List<Endpoint> endpoints(Sandbox sandbox) {
     return List.of(
         endpoint("GET", "/api/demo", call -> sandbox.state()),
@@ -129,6 +162,10 @@ final class Demo implements AutoCloseable {
             "POST",
             "/api/demo/outage/{action}",
             call -> sandbox.actOnOutage(call.parameter("action"))),
+        endpoint(
+            "POST",
+            "/api/demo/crash/{action}",
+            call -> sandbox.actOnCrash(call.parameter("action"))),
         endpoint(
             "POST",
             "/api/demo/{story}/start-over",

@@ -34,7 +34,7 @@ final class Job {
   }
 
   static HttpRequest.Builder request(URI base, SandboxProvider provider, ObjectNode order) {
-    return HttpRequest.newBuilder(base.resolve(provider.name() + "/" + provider.collection()))
+    return HttpRequest.newBuilder(base.resolve(provider.collection()))
         .timeout(TIMEOUT)
         .header("Content-Type", "application/json")
         .POST(HttpRequest.BodyPublishers.ofString(order.toString()));
@@ -43,7 +43,7 @@ final class Job {
   /**
    * Sends the same request as every time before.
    *
-   * @param base where the provider is reached, by its name
+   * @param base where the provider is reached, with a final slash
    * @param loop the thread that owns this job
    */
   void send(HttpClient client, URI base, boolean withKey, Executor loop) {
@@ -83,6 +83,19 @@ final class Job {
     }
   }
 
+  String reference() {
+    return reference;
+  }
+
+  boolean wasTried() {
+    return tryCount > 0;
+  }
+
+  /** Whether the provider has acted, and holds its answer back. */
+  boolean isHeld() {
+    return current != null && current.line().isHolding();
+  }
+
   ObjectNode toJson() {
     ObjectNode json = SandboxReply.object().put("reference", reference).put("phase", phase());
     json.putArray("tries").addAll(tries.stream().map(ObjectNode::deepCopy).toList());
@@ -94,11 +107,11 @@ final class Job {
     if (current == null) {
       return "idle";
     }
-    return current.line().isHolding() ? "held" : "sending";
+    return isHeld() ? "held" : "sending";
   }
 
   private Try held() {
-    if (current == null || !current.line().isHolding()) {
+    if (current == null || !isHeld()) {
       throw new SandboxException(409, "No answer is on its way.");
     }
     return current;

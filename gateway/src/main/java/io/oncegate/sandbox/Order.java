@@ -17,8 +17,12 @@ record Order(@Nullable String key, JsonNode body) {
     if (key != null && key.length() > MAX_TEXT_CHARS) {
       throw new SandboxException(400, "Idempotency-Key is over " + MAX_TEXT_CHARS + " characters.");
     }
+    return new Order(key, parse(body));
+  }
+
+  static JsonNode parse(byte[] body) {
     try {
-      return new Order(key, JsonMapper.shared().readTree(body));
+      return JsonMapper.shared().readTree(body);
     } catch (JacksonException e) {
       throw new SandboxException(400, "The body is not valid JSON.");
     }

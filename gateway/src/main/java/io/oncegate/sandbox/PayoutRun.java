@@ -123,10 +123,11 @@ final class PayoutRun {
       return;
     }
     ObjectNode order = requireNonNull(orders.get(reference));
+    URI base = gateway.resolve(provider.name() + "/");
     underWay++;
     client
         .sendAsync(
-            Job.request(gateway, provider, order).header("Idempotency-Key", key(reference)).build(),
+            Job.request(base, provider, order).header("Idempotency-Key", key(reference)).build(),
             HttpResponse.BodyHandlers.discarding())
         .whenCompleteAsync(
             (response, failure) -> {

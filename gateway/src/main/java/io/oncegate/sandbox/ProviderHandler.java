@@ -8,6 +8,7 @@ import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -16,12 +17,17 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Serves each provider's collection and ledger under its path. */
+/** Serves each provider's collection and ledger under its path, and the receiver of events. */
 final class ProviderHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
-  private final Map<String, SandboxProvider> byPath;
+  /** What a provider that is down asks for. It is long enough to watch the worker wait. */
+  private static final int RETRY_AFTER_SECONDS = 3;
 
-  ProviderHandler(Map<String, SandboxProvider> byPath) {
+  private final Map<String, SandboxProvider> byPath;
+  private final EventReceiver receiver;
+
+  ProviderHandler(Map<String, SandboxProvider> byPath, EventReceiver receiver) {
     this.byPath = byPath;
+    this.receiver = receiver;
   }
 
   @Override
@@ -53,12 +59,19 @@ final class ProviderHandler extends SimpleChannelInboundHandler<FullHttpRequest>
       throw new SandboxException(400, "The request is not valid HTTP.");
     }
     QueryStringDecoder target = new QueryStringDecoder(request.uri());
+    if (request.method().equals(HttpMethod.POST) && target.rawPath().equals(EventReceiver.PATH)) {
+      return CompletableFuture.completedFuture(
+          receiver.receive(request.headers(), ByteBufUtil.getBytes(request.content())));
+    }
     int slash = target.rawPath().lastIndexOf('/');
     SandboxProvider provider = byPath.get(target.rawPath().substring(0, Math.max(slash, 0)));
     if (provider == null) {
       throw new SandboxException(404, "The sandbox has nothing at this path.");
     }
     String call = request.method() + " " + target.rawPath().substring(slash + 1);
+    if (provider.isDown() && call.endsWith(" " + provider.collection())) {
+      throw new SandboxException(503, "The provider is down.");
+    }
     if (call.equals("POST " + provider.collection())) {
       return provider.take(
           Order.read(
@@ -99,6 +112,9 @@ final class ProviderHandler extends SimpleChannelInboundHandler<FullHttpRequest>
             Unpooled.wrappedBuffer(reply.bytes()));
     response.headers().set("Content-Type", reply.contentType());
     response.headers().setInt("Content-Length", response.content().readableBytes());
+    if (response.status().equals(HttpResponseStatus.SERVICE_UNAVAILABLE)) {
+      response.headers().setInt("Retry-After", RETRY_AFTER_SECONDS);
+    }
     channel.writeAndFlush(response);
   }
 }

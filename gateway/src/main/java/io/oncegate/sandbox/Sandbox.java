@@ -37,6 +37,8 @@ public final class Sandbox implements AutoCloseable {
           new Story("parcel", Courier::new, Courier::sampleOrder),
           new Story("notice", Mail::new, Mail::sampleOrder));
   private final PayoutService payouts = new PayoutService();
+  private final EventReceiver receiver = new EventReceiver();
+  private final Crash crash = new Crash(receiver);
   private final EventLoopGroup loop =
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("oncegate-sandbox"), NioIoHandler.newFactory());
@@ -57,12 +59,23 @@ public final class Sandbox implements AutoCloseable {
       byPath.put("/direct/" + story.name(), story.direct());
     }
     byPath.put("/" + payouts.name(), payouts);
+    crash.providers().forEach(provider -> byPath.put("/" + Crash.upstream(provider), provider));
     url = URI.create("http://127.0.0.1:" + listen(port, byPath).getPort() + "/");
   }
 
   /** The providers that are meant to stand behind the gateway are served here, by name. */
   public URI url() {
     return url;
+  }
+
+  /** Where the application receives events. */
+  public URI eventUrl() {
+    return url.resolve(EventReceiver.PATH);
+  }
+
+  /** What events must be signed with. Each sandbox makes its own. */
+  public String eventSecret() {
+    return receiver.secret();
   }
 
   /** Tells the application where the gateway is. Until then its controls wait. */
@@ -91,9 +104,9 @@ public final class Sandbox implements AutoCloseable {
         gatewayUrl -> {
           Job job = story(story).job(way);
           boolean guarded = way.equals("gateway");
+          URI base = guarded ? gatewayUrl : url.resolve("direct/");
           switch (action) {
-            case "send" ->
-                job.send(client, guarded ? gatewayUrl : url.resolve("direct/"), guarded, loop);
+            case "send" -> job.send(client, base.resolve(story + "/"), guarded, loop);
             case "cut" -> job.cut();
             case "deliver" -> job.deliver();
             default -> throw new SandboxException(404, "The action is send, cut or deliver.");
@@ -118,6 +131,25 @@ public final class Sandbox implements AutoCloseable {
         });
   }
 
+  /**
+   * Does what the visitor asked of the job that never retries, and returns the state.
+   *
+   * @param action send, cut, restart, which brings back the providers alone, or start-over
+   */
+  public CompletableFuture<SandboxReply> actOnCrash(String action) {
+    return after(
+        gatewayUrl -> {
+          switch (action) {
+            case "send" -> crash.send(client, gatewayUrl, loop);
+            case "cut" -> crash.cut();
+            case "restart" -> crash.restartProviders();
+            case "start-over" -> crash.startOver();
+            default ->
+                throw new SandboxException(404, "The action is send, cut, restart or start-over.");
+          }
+        });
+  }
+
   /** The payout service's statement. It ends on a whole second, so this waits for the next. */
   public CompletableFuture<SandboxReply> statement() {
     long waitMillis = 1001 - System.currentTimeMillis() % 1000;
@@ -131,6 +163,7 @@ public final class Sandbox implements AutoCloseable {
     Runnable letGo =
         () -> {
           stories.forEach(Story::startOver);
+          crash.startOver();
           outage.abandon();
         };
     loop.submit(letGo).syncUninterruptibly();
@@ -151,6 +184,7 @@ public final class Sandbox implements AutoCloseable {
           }
           ObjectNode state = SandboxReply.object();
           stories.forEach(story -> state.set(story.name(), story.toJson()));
+          state.set("crash", crash.toJson());
           state.set("outage", outage.toJson());
           return new SandboxReply(200, state);
         },
@@ -181,7 +215,7 @@ public final class Sandbox implements AutoCloseable {
                             new HttpServerCodec(),
                             new HttpServerKeepAliveHandler(),
                             new HttpObjectAggregator(MAX_BODY_BYTES),
-                            new ProviderHandler(byPath));
+                            new ProviderHandler(byPath, receiver));
                   }
                 })
             .bind("127.0.0.1", port);

@@ -10,6 +10,7 @@ abstract class SandboxProvider {
   private final String collection;
   private final Ledger ledger;
   private @Nullable AnswerDelay watched;
+  private boolean down;
 
   SandboxProvider(String name, String collection, String idPrefix) {
     this.name = name;
@@ -40,6 +41,15 @@ abstract class SandboxProvider {
 
   final Ledger ledger() {
     return ledger;
+  }
+
+  /** While it is down it takes no order and answers no search. */
+  final void setDown(boolean down) {
+    this.down = down;
+  }
+
+  final boolean isDown() {
+    return down;
   }
 
   /** The next action with the line's reference is answered through that line. */

@@ -104,16 +104,40 @@ class DemoPageIT {
     browser.inspect("demo-held");
 
     browser.click("#gateway .trail a");
-    browser.click("#resolve");
-    browser.fill("[name=body]", "{\"id\": \"msg_1\"}");
-    browser.fill("[name=reason]", "It is in the mail ledger");
-    browser.click("dialog .primary");
-    browser.see(".summary", "Completed");
-    browser.click(".back");
+    resolve("{\"id\": \"msg_1\"}");
     browser.see("#gateway .narration", "You have resolved the record");
     send("#gateway");
     browser.see("#gateway .tries", "504", "200 replayed", "msg_1");
     assertThat(ledger("mail")).hasSize(1);
+  }
+
+  @Test
+  void withNoRetryTheWorkerSettlesThePaymentAndTheShipmentButNotTheMail() {
+    browser.open(demo.consoleUrl() + "/#/demo/crash");
+    for (String button : List.of("[name=send]", "[name=cut]")) {
+      browser.tabTo(button + ":not([aria-disabled])");
+      browser.press(Keys.ENTER);
+    }
+    browser.see("#bank", "Resend in", "record.unknown");
+    browser.see("#courier", "Lookup", "record.unknown");
+    browser.see("#mail .outlook", "Needs a person");
+    browser.inspect("demo-crash");
+
+    browser.click("[name=restart]");
+    for (String provider : List.of("#bank", "#courier")) {
+      browser.see(provider, "No answer", "Settled by the worker", "Once", "record.settled", "201");
+      assertThat(browser.count(provider + " .tries li")).isOne();
+    }
+    browser.see("#mail", "Needs a person", "Once", "record.unknown");
+    browser.see(".narration", "needs you");
+    browser.inspect("demo-crash-settled");
+
+    browser.click("#mail .outlook a");
+    resolve("{}");
+    browser.see("#mail", "Settled by you", "record.settled");
+    for (String provider : List.of("bank", "courier", "mail")) {
+      assertThat(ledger("background-" + provider)).hasSize(1);
+    }
   }
 
   @Test
@@ -172,12 +196,7 @@ class DemoPageIT {
     for (String key : List.of("payout-001077", "payout-001203", "payout-001514")) {
       browser.click(
           "#plan-leave a[href='#/records/" + RecordIds.of("payouts", List.of(), key) + "']");
-      browser.click("#resolve");
-      browser.fill("[name=body]", "{}");
-      browser.fill("[name=reason]", "Confirmed by the provider");
-      browser.click("dialog .primary");
-      browser.see(".summary", "Completed");
-      browser.click(".back");
+      resolve("{}");
     }
 
     browser.go(demo.consoleUrl() + "/#/demo/outage");
@@ -207,6 +226,16 @@ class DemoPageIT {
             () ->
                 browser.text(".tally").contains("in try " + round)
                     && browser.count("[name=retry][aria-disabled]") == 0);
+  }
+
+  /** On a record's page, which it then leaves. */
+  private static void resolve(String body) {
+    browser.click("#resolve");
+    browser.fill("[name=body]", body);
+    browser.fill("[name=reason]", "Confirmed by the provider");
+    browser.click("dialog .primary");
+    browser.see(".summary", "Completed");
+    browser.click(".back");
   }
 
   private static void applyBatch(String reason, String outcome) {

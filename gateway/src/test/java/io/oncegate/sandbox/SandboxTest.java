@@ -1,5 +1,6 @@
 package io.oncegate.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -9,6 +10,10 @@ import io.oncegate.testing.RawClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Instant;
+import java.util.Base64;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -169,6 +174,51 @@ class SandboxTest {
     JsonNode retried = sendPayouts();
     assertThat(retried.at("/ledger/duplicates").asInt()).isEqualTo(paid);
     assertThat(entries("/payouts")).isEqualTo(paid + retried.get("jobs").asInt());
+  }
+
+  @Test
+  void theCrashedJobNeverRunsAgainAndItsProvidersAreDownUntilRestarted() {
+    assertThat(sandbox.actOnCrash("cut").join().status()).isEqualTo(409);
+    sandbox.actOnCrash("send").join();
+    await().until(() -> sandbox.actOnCrash("cut").join().status() == 200);
+
+    assertThat(post("/background-bank/payments", PAYMENT).status()).isEqualTo(503);
+    assertThat(get("/background-courier/shipments?reference=a").status()).isEqualTo(503);
+    assertThat(post("/bank/payments", PAYMENT).status()).isEqualTo(201);
+    sandbox.actOnCrash("restart").join();
+    assertThat(get("/background-courier/shipments?reference=parcel-2001").json().get("data"))
+        .hasSize(1);
+    assertThat(sandbox.actOnCrash("send").join().status()).isEqualTo(409);
+    assertThat(entries("/background-bank")).isOne();
+  }
+
+  @Test
+  void theReceiverKeepsASignedEventOnceAndRefusesOthers() throws Exception {
+    long now = Instant.now().getEpochSecond();
+    String secret = sandbox.eventSecret();
+
+    assertThat(deliver("forged", now, new EventReceiver().secret()).text()).contains("signature");
+    assertThat(deliver("old", now - 3600, secret).text()).contains("timestamp");
+    assertThat(post(EventReceiver.PATH, "{}").status()).isEqualTo(401);
+    assertThat(deliver("good", now, secret).status()).isEqualTo(200);
+    assertThat(deliver("good", now + 1, secret).status()).isEqualTo(200);
+    JsonNode jobs = json(sandbox.state().join()).at("/crash/jobs");
+    assertThat(jobs.at("/bank/events")).hasSize(1);
+    assertThat(jobs.at("/mail/events")).isEmpty();
+  }
+
+  private Message deliver(String id, long timestamp, String secret) throws Exception {
+    String event = "{\"data\":{\"upstream\":\"background-bank\",\"key\":\"bill-2001\"}}";
+    Mac mac = Mac.getInstance("HmacSHA256");
+    mac.init(
+        new SecretKeySpec(Base64.getDecoder().decode(secret.replace("whsec_", "")), "HmacSHA256"));
+    byte[] signature = mac.doFinal((id + "." + timestamp + "." + event).getBytes(UTF_8));
+    return post(
+        EventReceiver.PATH,
+        event,
+        "webhook-id: " + id,
+        "webhook-timestamp: " + timestamp,
+        "webhook-signature: v1,b3RoZXI= v1," + Base64.getEncoder().encodeToString(signature));
   }
 
   private JsonNode sendPayouts() {
