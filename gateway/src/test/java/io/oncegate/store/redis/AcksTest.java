@@ -6,12 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.Event;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.SideWrite;
+import io.oncegate.core.record.State;
+import io.oncegate.store.LargeRecordsContract;
 import io.oncegate.store.Samples;
+import io.oncegate.store.SideWrites;
+import io.oncegate.store.StoreClient;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.Verdicts;
+import io.oncegate.store.queue.Outbox;
 import io.oncegate.testing.RedisPair;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -124,5 +132,45 @@ class AcksTest extends RedisFixture {
     redis.replication().restore();
     eventually(completion);
     assertThat(redis.replica().cli("PEXPIRETIME", key(open.id()))).isEqualTo("" + nextWeek);
+  }
+
+  @Test
+  void aDurableDeletionItsAbsenceAndItsEventAreHeldBackUntilAReplicaHasThem() throws Exception {
+    connect(settings.timeout(2 * SHORT_TIMEOUT_MILLIS));
+    KeyRecord open = claimed();
+    Event settled = SideWrites.event(open, now);
+    ConditionalWrite release = Samples.delete(open).with(new SideWrite.Owe(settled)).asDurable();
+    redis.replication().silence();
+
+    assertFailed(client.write(release), "", true);
+    assertThat(client.get(open.id())).isNull();
+    CompletableFuture<StoreReply> repeated = client.startWrite(release);
+    CompletableFuture<?> taken = backend.outbox().take("bank", 9, 1);
+    assertFailed(client.readDurably(open.id()), "", false);
+    assertFailed(repeated.join(), "", true);
+    assertThat(taken).failsWithin(Duration.ofMinutes(1));
+
+    redis.replication().restore();
+    await().until(() -> client.write(release).showsRevision(ConditionalWrite.ABSENT));
+    assertThat(redis.replica().cli("EXISTS", key(open.id()))).isEqualTo("0");
+    assertThat(backend.outbox().take("bank", 9, 1).join())
+        .extracting(Outbox.Owed::event)
+        .containsExactly(settled);
+  }
+
+  /** From Redis 7.2 on, a WAIT after a mere read succeeds at once. */
+  @Test
+  void aDurableReadGivesItsWaitSomethingToCoverAndChangesNothing() throws StoreException {
+    connect(settings);
+    State large = new State.Completed(LargeRecordsContract.response(100_000), false, nextWeek);
+    KeyRecord record = client.put(Samples.record(newClaim().recordKey(), large));
+    redis.primary().cli("CONFIG", "RESETSTAT");
+
+    assertThat(StoreClient.found(client.readDurably(record.id()))).isEqualTo(record);
+    assertThat(StoreClient.found(client.write(claim(record).asDurable()))).isEqualTo(record);
+
+    assertThat(redis.primary().cli("INFO", "commandstats"))
+        .contains("cmdstat_set:", "cmdstat_del:", "cmdstat_wait:");
+    assertThat(redis.replica().cli("EXISTS", key(record.id()) + ":touch")).isEqualTo("0");
   }
 }

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.store.Backend;
 import io.oncegate.store.Samples;
+import io.oncegate.store.SideWrites;
 import io.oncegate.store.StoreClient;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreIdentity;
@@ -155,6 +156,61 @@ class LossTest extends RedisFixture {
     assertThat(backend.status().canClaim()).isTrue();
     assertThat(backend.acceptLoss().join()).isTrue();
     assertThat(backend.status().loss()).isNull();
+  }
+
+  @Test
+  void theStoreIsIntactSinceTheLastAcceptAndNotBeforeItIsChecked() throws StoreException {
+    link.cut();
+    open(linked);
+    assertThat(intactSince()).isEqualTo(Long.MAX_VALUE);
+    connect(direct);
+    assertThat(intactSince()).isZero();
+
+    redis.cli("FLUSHALL");
+    assertFailed(client.write(claim(newClaim())), "found empty", false);
+    assertThat(intactSince()).isEqualTo(Long.MAX_VALUE);
+    long lost = client.now();
+    assertThat(backend.acceptLoss().join()).isTrue();
+
+    long accepted = intactSince();
+    assertThat(accepted).isBetween(lost, client.now() + 1);
+    connect(direct);
+    assertThat(intactSince()).isEqualTo(accepted);
+  }
+
+  @Test
+  void whereLossIsAllowedEveryInstanceDatesTheLatestOneAlike() throws StoreException {
+    connect(direct.allowLoss());
+    for (int loss = 0; loss < 2; loss++) {
+      long claimedAt = client.now();
+
+      redis.cli("FLUSHALL");
+
+      claimed();
+      assertThat(intactSince()).isGreaterThan(claimedAt);
+      long found = await().until(this::intactSince, since -> since != Long.MAX_VALUE);
+      backend.close();
+      connect(direct.allowLoss());
+      assertThat(intactSince()).isEqualTo(found);
+    }
+  }
+
+  @Test
+  void queuesAndKeptRequestsDoNotPassForAStoreOfTheLastRelease() throws StoreException {
+    connect(direct, Samples.key(1));
+    KeyRecord record = eventually(SideWrites.withEverything(claim(newClaim()), now));
+    backend.close();
+    redis.cli("DEL", key(record.id()), "og:{%.2s}:open".formatted(record.id()));
+    redis.cli("DEL", "og:{00}:store", "og:{00}:marks", "og:{00}:durable");
+    redis.cli("SET", "og:{00}:lost", "1");
+
+    open(direct.pin("books"));
+
+    assertThat(backend.status().loss()).contains("found empty");
+  }
+
+  private long intactSince() {
+    return client.store().intactSince(newClaim().id());
   }
 
   @Test

@@ -6,23 +6,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.Event;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
+import io.oncegate.core.record.SideWrite;
 import io.oncegate.core.record.State;
 import io.oncegate.store.Backend;
+import io.oncegate.store.KeptReply;
 import io.oncegate.store.LargeRecordsContract;
 import io.oncegate.store.OpenIndex;
 import io.oncegate.store.Samples;
+import io.oncegate.store.SideWrites;
 import io.oncegate.store.StoreClient;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.Verdicts;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.store.queue.Outbox;
 import io.oncegate.store.redis.client.Keys;
 import io.oncegate.testing.RedisCluster;
 import io.oncegate.testing.RedisServer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,7 +50,7 @@ class MovingSlotTest extends RedisFixture {
 
   @BeforeEach
   void connectToTheCluster() throws StoreException {
-    connect(Settings.of(CLUSTER.url()).cluster());
+    connect(Settings.of(CLUSTER.url()).cluster(), Samples.key(1));
   }
 
   @ParameterizedTest
@@ -132,6 +141,96 @@ class MovingSlotTest extends RedisFixture {
         .forEach(node -> node.cli("CLUSTER", "SETSLOT", slot, "NODE", RedisCluster.id(to)));
     eventually(second);
     assertThat(Verdicts.of(patient, upstream())).containsExactly(second.audit(), first.audit());
+  }
+
+  @Test
+  void aWriteWithSideWritesIsRefusedWholeWhileItsKeysAreApartAndReadsGoOn() throws Exception {
+    bucket = 21;
+    KeyRecord sent = eventually(SideWrites.withEverything(claim(inFlight()), now));
+    KeyRecord refused = inFlight();
+    KeyRecord answer = answerTo(sent);
+    Event completed = SideWrites.event(answer, now);
+    ConditionalWrite completion =
+        replace(sent, answer).with(new SideWrite.Discard()).with(new SideWrite.Owe(completed));
+    Event elsewhere = SideWrites.event(Samples.inFlight(keyIn(22), nextWeek), now);
+    eventually(claim(elsewhere.record()).with(new SideWrite.Owe(elsewhere)));
+    String receiver = elsewhere.receiver();
+    beginMove(anotherPrimary());
+    Stream.of(keptKey(sent.id()), name("events:" + receiver)).forEach(this::move);
+
+    assertThat(client.write(SideWrites.withEverything(claim(sent), now)))
+        .as("a retry")
+        .matches(reply -> reply.showsRevision(sent.revision()));
+    assertThat(client.readKept(sent.id(), 0)).isInstanceOf(KeptReply.Found.class);
+    assertThat(StoreClient.found(client.readDurably(refused.id()))).isNull();
+    assertThat(takeEvents(receiver)).containsExactly(elsewhere);
+    StoreClient patient = client;
+    Backend draining = backend;
+    connect(Settings.of(CLUSTER.url()).cluster().timeout(SHORT_TIMEOUT_MILLIS), Samples.key(1));
+    ConditionalWrite claim = SideWrites.withEverything(claim(refused), now);
+    await()
+        .untilAsserted(
+            () ->
+                Stream.of(claim, completion).map(client::startWrite).toList().stream()
+                    .map(CompletableFuture::join)
+                    .forEach(reply -> assertFailed(reply, "being moved", false)));
+    client = patient;
+    backend = draining;
+
+    CompletableFuture<StoreReply> waiting = client.startWrite(completion);
+    move(key(sent.id()));
+    Stream.of("open", "store", "marks", "queues", "outbox:" + receiver)
+        .forEach(suffix -> move(name(suffix)));
+    Stream.of("agenda:", "backlog:").forEach(kind -> move(name(kind + upstream())));
+    Stream.of(to, from)
+        .forEach(node -> node.cli("CLUSTER", "SETSLOT", slot, "NODE", RedisCluster.id(to)));
+    assertThat(waiting.join()).isInstanceOf(StoreReply.Written.class);
+    assertThat(takeEvents(receiver))
+        .containsExactlyInAnyOrder(SideWrites.event(sent, now), completed);
+    assertThat(client.get(refused.id())).isNull();
+    assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.Absent());
+  }
+
+  @Test
+  void aSilentShardIsLeftOutOfATake() throws StoreException {
+    connect(Settings.of(CLUSTER.url()).cluster().timeout(SHORT_TIMEOUT_MILLIS));
+    bucket = 24;
+    KeyRecord due = eventually(claim(inFlight()).with(new SideWrite.Schedule(upstream(), now, 0)));
+    RedisServer silent = anotherPrimary();
+    // Redis holds up every script that may write, and with it all that follows on its connection.
+    silent.cli("CLIENT", "PAUSE", "60000", "WRITE");
+    try {
+      List<RecordId> everywhere = IntStream.range(0, Keys.BUCKETS).mapToObj(Keys::firstId).toList();
+      var unused = backend.agenda().wake("elsewhere", everywhere);
+
+      assertThat(
+              await()
+                  .ignoreExceptions()
+                  .until(() -> backend.agenda().take(upstream(), 9, 0).join(), any -> true))
+          .extracting(Agenda.Entry::id)
+          .containsExactly(due.id());
+    } finally {
+      silent.cli("CLIENT", "UNPAUSE");
+    }
+  }
+
+  /** One server keeps every entry in bucket 00. */
+  @Test
+  void entriesThatCameFromOneServerAreTakenInOrderWithTheOthersAndCanBeRemoved() {
+    bucket = 23;
+    KeyRecord stray = inFlight();
+    KeyRecord later = inFlight();
+    eventually(claim(later).with(new SideWrite.Schedule(upstream(), now - 1, 0)));
+    String member = new String(stray.id().toBytes(), StandardCharsets.ISO_8859_1);
+    CLUSTER.primaries().forEach(node -> node.cli("ZADD", "og:{00}:agenda:bank-23", "1", member));
+
+    Agenda.Entry first = backend.agenda().take(upstream(), 1, 0).join().get(0);
+    backend.agenda().remove(first).join();
+
+    assertThat(first.id()).isEqualTo(stray.id());
+    assertThat(backend.agenda().take(upstream(), 9, 0).join())
+        .extracting(Agenda.Entry::id)
+        .containsExactly(later.id());
   }
 
   @Test
@@ -244,12 +343,20 @@ class MovingSlotTest extends RedisFixture {
   }
 
   private KeyRecord inFlight() {
-    RecordKey recordKey =
-        Stream.generate(() -> Samples.recordKey(upstream()))
-            .filter(candidate -> Keys.bucket(candidate.id()) == bucket)
-            .findFirst()
-            .orElseThrow();
-    return Samples.inFlight(recordKey, nextWeek);
+    return Samples.inFlight(keyIn(bucket), nextWeek);
+  }
+
+  private RecordKey keyIn(int wanted) {
+    return Stream.generate(() -> Samples.recordKey(upstream()))
+        .filter(candidate -> Keys.bucket(candidate.id()) == wanted)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private List<Event> takeEvents(String receiver) {
+    return backend.outbox().take(receiver, 9, Samples.WEEK_MILLIS).join().stream()
+        .map(Outbox.Owed::event)
+        .toList();
   }
 
   private String upstream() {

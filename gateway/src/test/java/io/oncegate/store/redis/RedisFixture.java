@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.netty.channel.EventLoopGroup;
+import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
@@ -43,13 +44,13 @@ abstract class RedisFixture {
     return resource;
   }
 
-  final void open(Settings settings) throws StoreException {
-    backend = own(settings.open(loops, List.of()));
+  final void open(Settings settings, Bytes... encryptionKeys) throws StoreException {
+    backend = own(settings.open(loops, List.of(encryptionKeys)));
     client = StoreClient.of(backend, loops.next());
   }
 
-  final void connect(Settings settings) throws StoreException {
-    open(settings);
+  final void connect(Settings settings, Bytes... encryptionKeys) throws StoreException {
+    open(settings, encryptionKeys);
     await().until(() -> backend.status().canClaim());
   }
 
@@ -97,6 +98,10 @@ abstract class RedisFixture {
   /** A record's key, spelled out here so that the tests do not follow a change in the product. */
   static String key(RecordId id) {
     return "og:{" + id.toString().substring(0, 2) + "}:r:" + new String(id.toBytes(), ISO_8859_1);
+  }
+
+  static String keptKey(RecordId id) {
+    return key(id).replaceFirst(":r:", ":k:");
   }
 
   @AfterEach

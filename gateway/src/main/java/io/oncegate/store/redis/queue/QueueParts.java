@@ -85,7 +85,8 @@ public final class QueueParts {
   /** Fails only if no server, or no part that has entries, can be reached. */
   CompletableFuture<List<LeasedEntry>> take(QueueName queue, int limit, long leaseMillis) {
     // A server that is silent must leave the others time for a lease and its WAIT.
-    long lookMillis = options.timeoutMillis() / 4;
+    long lookMillis = options.timeoutMillis() / 2;
+    long startNanos = System.nanoTime();
     return onLoop(
             () ->
                 gatherAny(
@@ -99,7 +100,11 @@ public final class QueueParts {
                     () ->
                         gatherAny(
                             lease(queue, DuePart.share(due, limit), leaseMillis),
-                            options.timeoutMillis() - lookMillis)));
+                            millisLeft(startNanos))));
+  }
+
+  private long millisLeft(long startNanos) {
+    return options.timeoutMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
   }
 
   private List<CompletableFuture<List<LeasedEntry>>> lease(

@@ -33,11 +33,9 @@ local function begin_sides(sides)
       local score = redis.pcall('ZSCORE', side.key, '')
       if type(score) == 'table' then
         return not_a_set('BADQUEUE', side.key, score)
+      elseif not redis.acl_check_cmd('ZADD', side.key, '0', '') then
+        return {err = 'NOPERM this user may not run ZADD on ' .. side.key}
       end
-    end
-    if side.action == 'add' and not redis.acl_check_cmd('ZADD', side.key, '0', '')
-        or side.action == 'set' and not redis.acl_check_cmd('SET', side.key, '') then
-      return {err = 'NOPERM this user may not write all of the keys og:*'}
     end
   end
   return sides[1].action == 'audit' and add_audit(sides[1])
