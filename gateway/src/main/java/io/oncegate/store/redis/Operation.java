@@ -7,7 +7,7 @@ import io.oncegate.store.RecordBodies;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
-import io.oncegate.store.redis.client.Query;
+import io.oncegate.store.redis.client.ScriptQuery;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -49,7 +49,7 @@ final class Operation {
   boolean vouched;
 
   /** What it does instead of reading. */
-  @Nullable Query query;
+  @Nullable ScriptQuery query;
 
   /** Whether it reads the kept request instead of the record. */
   boolean readsKept;

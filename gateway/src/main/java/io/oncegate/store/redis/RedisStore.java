@@ -15,10 +15,10 @@ import io.oncegate.store.codec.RecordCodec;
 import io.oncegate.store.redis.client.Connector;
 import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.Keys;
-import io.oncegate.store.redis.client.Query;
 import io.oncegate.store.redis.client.RedisClock;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.client.RedisUrl.Address;
+import io.oncegate.store.redis.client.ScriptQuery;
 import io.oncegate.store.redis.loss.Clearance;
 import io.oncegate.store.redis.loss.LossMonitor;
 import io.oncegate.store.redis.topology.Primary;
@@ -199,8 +199,8 @@ public final class RedisStore implements Store {
   }
 
   /** Runs a query on the server that has this bucket. */
-  CompletableFuture<Query.Answer> query(int bucket, Query query) {
-    CompletableFuture<Query.Answer> answer = new CompletableFuture<>();
+  CompletableFuture<ScriptQuery.QueryReply> query(int bucket, ScriptQuery query) {
+    CompletableFuture<ScriptQuery.QueryReply> answer = new CompletableFuture<>();
     query(
         Keys.firstId(bucket),
         query,
@@ -210,9 +210,12 @@ public final class RedisStore implements Store {
   }
 
   private void query(
-      RecordId id, Query query, Consumer<Query.Answer> then, Consumer<String> onFailure) {
+      RecordId id,
+      ScriptQuery query,
+      Consumer<ScriptQuery.QueryReply> then,
+      Consumer<String> onFailure) {
     Operation operation =
-        operationWithResult(id, result -> then.accept((Query.Answer) result), onFailure);
+        operationWithResult(id, result -> then.accept((ScriptQuery.QueryReply) result), onFailure);
     operation.alone = true;
     operation.query = query;
     operation.durable = query.durable();

@@ -4,8 +4,8 @@ import io.lettuce.core.protocol.CommandType;
 import io.netty.buffer.ByteBuf;
 import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.Lua;
-import io.oncegate.store.redis.client.Query;
 import io.oncegate.store.redis.client.RedisClock;
+import io.oncegate.store.redis.client.ScriptQuery;
 import io.oncegate.store.redis.loss.Clearance;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -131,7 +131,7 @@ final class ScriptCall extends RedisCall {
     for (int i = 0; i < batch.size(); i++) {
       Object result =
           isQuery
-              ? new Query.Answer(values.subList(2, values.size()), micros / 1000)
+              ? new ScriptQuery.QueryReply(values.subList(2, values.size()), micros / 1000)
               : values.get(2 + i);
       if (UNCLEARED.equals(result)) {
         batch.get(i).mayHaveLanded = false;

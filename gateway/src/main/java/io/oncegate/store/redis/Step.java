@@ -7,7 +7,7 @@ import io.oncegate.core.record.State;
 import io.oncegate.core.record.Stored;
 import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.Lua;
-import io.oncegate.store.redis.client.Query;
+import io.oncegate.store.redis.client.ScriptQuery;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +36,8 @@ record Step(Bytes key, List<Bytes> arguments) {
             : List.of(Bytes.utf8("unfile"), Bytes.wrap(id.toBytes())));
   }
 
-  Query query() {
-    return new Query(Lua.STEP, List.of(key), arguments, /* durable= */ false);
+  ScriptQuery query() {
+    return new ScriptQuery(Lua.STEP, List.of(key), arguments, /* durable= */ false);
   }
 
   private static List<Bytes> texts(String... texts) {

@@ -3,7 +3,7 @@ package io.oncegate.store.redis.queue;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.Lua;
-import io.oncegate.store.redis.client.Query;
+import io.oncegate.store.redis.client.ScriptQuery;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ final class Amendments {
   private static final int MAX_PER_CALL = 256;
 
   /** One change, in the words of amend.lua. */
-  record Amendment(Bytes entry, String leasedUntil, String change) {
+  record QueueChange(Bytes entry, String leasedUntil, String change) {
     static final String ANY_LEASE = "";
     static final String REMOVE = "remove";
     static final String WAKE = "wake";
@@ -25,7 +25,7 @@ final class Amendments {
 
   private record QueuePart(QueueName queue, int part) {}
 
-  private record Gathered(List<Amendment> changes, CompletableFuture<Void> done) {}
+  private record Gathered(List<QueueChange> changes, CompletableFuture<Void> done) {}
 
   private final Executor loop;
   private final QueueParts.QueryRunner redis;
@@ -36,7 +36,7 @@ final class Amendments {
     this.redis = redis;
   }
 
-  CompletableFuture<Void> add(QueueName queue, int part, Amendment change) {
+  CompletableFuture<Void> add(QueueName queue, int part, QueueChange change) {
     if (waiting.isEmpty()) {
       loop.execute(this::flush);
     }
@@ -59,16 +59,16 @@ final class Amendments {
 
   private void send(QueuePart place, Gathered call) {
     List<Bytes> keys = new ArrayList<>(place.queue.keys(place.part));
-    if (call.changes.stream().anyMatch(each -> each.change.equals(Amendment.WAKE))) {
+    if (call.changes.stream().anyMatch(each -> each.change.equals(QueueChange.WAKE))) {
       keys.add(Bytes.wrap(Keys.queues(place.part)));
     }
     List<Bytes> arguments = new ArrayList<>(List.of(place.queue.toBytes()));
-    for (Amendment each : call.changes) {
+    for (QueueChange each : call.changes) {
       arguments.addAll(List.of(each.entry, Bytes.utf8(each.leasedUntil), Bytes.utf8(each.change)));
     }
     var unused =
         redis
-            .run(place.part, new Query(Lua.AMEND, keys, arguments, /* durable= */ false))
+            .run(place.part, new ScriptQuery(Lua.AMEND, keys, arguments, /* durable= */ false))
             .whenComplete(
                 (answer, failure) -> {
                   if (failure == null) {

@@ -1,6 +1,6 @@
 package io.oncegate.store.redis.queue;
 
-import io.oncegate.store.redis.client.Query;
+import io.oncegate.store.redis.client.ScriptQuery;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ record DuePart(int part, long count, List<Long> times) {
     }
   }
 
-  static List<DuePart> parse(Query.Answer answer) {
+  static List<DuePart> parse(ScriptQuery.QueryReply answer) {
     List<DuePart> parts = new ArrayList<>();
     for (int at = 0; at < answer.values().size(); at += 2 + TIMES) {
       List<Long> times = IntStream.range(at + 2, at + 2 + TIMES).mapToObj(answer::number).toList();

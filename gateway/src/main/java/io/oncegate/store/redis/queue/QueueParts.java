@@ -8,10 +8,10 @@ import io.oncegate.store.OpenIndex.DamagedKey;
 import io.oncegate.store.StoreException;
 import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.Lua;
-import io.oncegate.store.redis.client.Query;
 import io.oncegate.store.redis.client.RedisOptions;
 import io.oncegate.store.redis.client.RedisUrl.Address;
-import io.oncegate.store.redis.queue.Amendments.Amendment;
+import io.oncegate.store.redis.client.ScriptQuery;
+import io.oncegate.store.redis.queue.Amendments.QueueChange;
 import io.oncegate.store.redis.queue.QueueName.QueueKind;
 import io.oncegate.store.redis.topology.Primary;
 import io.oncegate.store.redis.topology.Topology;
@@ -47,7 +47,7 @@ public final class QueueParts {
 
   /** Runs a query on the server that has a bucket. It is called on the loop, and answers later. */
   public interface QueryRunner {
-    CompletableFuture<Query.Answer> run(int bucket, Query query);
+    CompletableFuture<ScriptQuery.QueryReply> run(int bucket, ScriptQuery query);
   }
 
   /** An entry that was taken at the store's time {@code at}, with its event or nothing. */
@@ -118,14 +118,15 @@ public final class QueueParts {
             List<Bytes> arguments =
                 List.of(number(Math.min(left, MAX_LEASES_PER_CALL)), number(leaseMillis));
             // The lease follows the event's write in the log, so whoever has the one has the other.
-            Query query = new Query(Lua.LEASE, keys, arguments, /* durable= */ isOutbox);
+            ScriptQuery query =
+                new ScriptQuery(Lua.LEASE, keys, arguments, /* durable= */ isOutbox);
             calls.add(redis.run(part, query).thenApply(answer -> leased(part, answer)));
           }
         });
     return calls;
   }
 
-  private static List<LeasedEntry> leased(int part, Query.Answer answer) {
+  private static List<LeasedEntry> leased(int part, ScriptQuery.QueryReply answer) {
     List<LeasedEntry> entries = new ArrayList<>();
     for (int at = 0; at < answer.values().size(); at += 2) {
       entries.add(new LeasedEntry(part, answer.bytes(at), answer.bytes(at + 1), answer.now()));
@@ -140,9 +141,9 @@ public final class QueueParts {
     }
   }
 
-  CompletableFuture<Void> amend(QueueName queue, RecordId id, Amendment change) {
+  CompletableFuture<Void> amend(QueueName queue, RecordId id, QueueChange change) {
     int part = partOf(id);
-    boolean mayBeStray = hasStrays && part != 0 && !change.change().equals(Amendment.WAKE);
+    boolean mayBeStray = hasStrays && part != 0 && !change.change().equals(QueueChange.WAKE);
     return onLoop(
         () ->
             mayBeStray
@@ -159,7 +160,7 @@ public final class QueueParts {
           if (!topology.problem().isEmpty()) {
             return failedFuture(new StoreException(topology.problem(), null));
           }
-          List<CompletableFuture<Query.Answer>> answers =
+          List<CompletableFuture<ScriptQuery.QueryReply>> answers =
               onEveryServer(Lua.TALLY, Bytes.utf8(kind.due), Bytes.utf8(kind.second));
           return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
               .thenApply(
@@ -172,10 +173,10 @@ public final class QueueParts {
         });
   }
 
-  private Map<String, QueueTally> sum(QueueKind kind, List<Query.Answer> answers) {
+  private Map<String, QueueTally> sum(QueueKind kind, List<ScriptQuery.QueryReply> answers) {
     Map<String, QueueTally> totals = new HashMap<>();
     Set<String> wrongType = new TreeSet<>();
-    for (Query.Answer answer : answers) {
+    for (ScriptQuery.QueryReply answer : answers) {
       for (int at = 0; at < answer.values().size(); at += 4) {
         String name = answer.bytes(at).toUtf8();
         QueueTally share =
@@ -203,7 +204,8 @@ public final class QueueParts {
   }
 
   /** The script's first argument is the server's parts. */
-  private List<CompletableFuture<Query.Answer>> onEveryServer(Lua script, Bytes... arguments) {
+  private List<CompletableFuture<ScriptQuery.QueryReply>> onEveryServer(
+      Lua script, Bytes... arguments) {
     Topology topology = topologies.get();
     Map<Address, ByteArrayOutputStream> partsByServer = new HashMap<>();
     for (int part = 0; part < options.parts(); part++) {
@@ -225,7 +227,7 @@ public final class QueueParts {
                   Stream.concat(Stream.of(Bytes.wrap(parts)), Stream.of(arguments)).toList();
               return redis.run(
                   Byte.toUnsignedInt(parts[0]),
-                  new Query(script, List.of(), all, /* durable= */ false));
+                  new ScriptQuery(script, List.of(), all, /* durable= */ false));
             })
         .toList();
   }

@@ -3,7 +3,7 @@ package io.oncegate.store.redis.queue;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.store.queue.Agenda;
-import io.oncegate.store.redis.queue.Amendments.Amendment;
+import io.oncegate.store.redis.queue.Amendments.QueueChange;
 import io.oncegate.store.redis.queue.QueueParts.LeasedEntry;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class RedisAgenda implements Agenda {
 
   @Override
   public CompletableFuture<Void> remove(Entry taken) {
-    return amend(taken, Amendment.REMOVE);
+    return amend(taken, QueueChange.REMOVE);
   }
 
   private CompletableFuture<Void> amend(Entry taken, String change) {
@@ -53,7 +53,7 @@ public final class RedisAgenda implements Agenda {
 
   private CompletableFuture<Void> amend(
       String upstream, RecordId id, String leasedUntil, String change) {
-    Amendment amendment = new Amendment(Bytes.wrap(id.toBytes()), leasedUntil, change);
+    QueueChange amendment = new QueueChange(Bytes.wrap(id.toBytes()), leasedUntil, change);
     return parts.amend(QueueName.agenda(upstream), id, amendment);
   }
 
@@ -61,7 +61,7 @@ public final class RedisAgenda implements Agenda {
   public CompletableFuture<Void> wake(String upstream, List<RecordId> ids) {
     return CompletableFuture.allOf(
         ids.stream()
-            .map(id -> amend(upstream, id, Amendment.ANY_LEASE, Amendment.WAKE))
+            .map(id -> amend(upstream, id, QueueChange.ANY_LEASE, QueueChange.WAKE))
             .toArray(CompletableFuture<?>[]::new));
   }
 

@@ -3,7 +3,7 @@ package io.oncegate.store.redis.queue;
 import io.oncegate.core.record.Event;
 import io.oncegate.store.codec.EventCodec;
 import io.oncegate.store.queue.Outbox;
-import io.oncegate.store.redis.queue.Amendments.Amendment;
+import io.oncegate.store.redis.queue.Amendments.QueueChange;
 import io.oncegate.store.redis.queue.QueueParts.LeasedEntry;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class RedisOutbox implements Outbox {
 
   @Override
   public CompletableFuture<Void> remove(Owed taken) {
-    return amend(taken, Amendment.REMOVE);
+    return amend(taken, QueueChange.REMOVE);
   }
 
   private CompletableFuture<Void> amend(Owed taken, String change) {
@@ -56,7 +56,7 @@ public final class RedisOutbox implements Outbox {
     return parts.amend(
         QueueName.outbox(taken.receiver()),
         taken.recordId(),
-        new Amendment(handle.toBytes(), Amendment.ANY_LEASE, change));
+        new QueueChange(handle.toBytes(), QueueChange.ANY_LEASE, change));
   }
 
   @Override

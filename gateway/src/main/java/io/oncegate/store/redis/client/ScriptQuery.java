@@ -10,10 +10,10 @@ import java.util.List;
  *
  * @param durable whether it is answered only once its writes would survive a failover
  */
-public record Query(Lua script, List<Bytes> keys, List<Bytes> arguments, boolean durable) {
+public record ScriptQuery(Lua script, List<Bytes> keys, List<Bytes> arguments, boolean durable) {
 
   /** The rest of the reply, in which integers are Long and strings byte[], and Redis's time. */
-  public record Answer(List<Object> values, long now) {
+  public record QueryReply(List<Object> values, long now) {
     public long number(int index) {
       return (Long) values.get(index);
     }
