@@ -59,7 +59,7 @@ public final class OAuthAuthenticator implements Authenticator {
   public void await(long patienceMillis, Consumer<Headers> ready, Consumer<String> failed) {
     long nowNanos = loop.nanoTime();
     long fetchMillis = policy.timeouts().connectMillis() + policy.timeouts().responseMillis();
-    Waiter waiter = new Waiter(Math.min(patienceMillis, fetchMillis), ready, failed);
+    TokenWait waiter = new TokenWait(Math.min(patienceMillis, fetchMillis), ready, failed);
     TokenGrant known = cache.join(waiter, maxWaiters, nowNanos);
     if (known == null) {
       fetchIfDue(nowNanos);
@@ -82,7 +82,7 @@ public final class OAuthAuthenticator implements Authenticator {
           policy.timeouts().responseMillis(),
           outcome -> {
             // A fetch that never finished would be the last one.
-            TokenGrant grant = new TokenGrant.Denied("the token endpoint's answer cannot be read");
+            TokenGrant grant = new TokenGrant.NoToken("the token endpoint's answer cannot be read");
             try {
               grant = TokenGrant.of(outcome);
             } finally {
@@ -111,12 +111,12 @@ public final class OAuthAuthenticator implements Authenticator {
   }
 
   /** One request's wait, which either the fetch or its own timer ends. */
-  private final class Waiter implements Consumer<TokenGrant> {
+  private final class TokenWait implements Consumer<TokenGrant> {
     private final Consumer<Headers> ready;
     private final Consumer<String> failed;
     private final Loop.Timer timer;
 
-    Waiter(long patienceMillis, Consumer<Headers> ready, Consumer<String> failed) {
+    TokenWait(long patienceMillis, Consumer<Headers> ready, Consumer<String> failed) {
       this.ready = ready;
       this.failed = failed;
       this.timer = loop.schedule(Math.max(0, patienceMillis), this::giveUp);
@@ -130,7 +130,7 @@ public final class OAuthAuthenticator implements Authenticator {
             if (grant instanceof TokenGrant.Granted granted) {
               ready.accept(granted.headers());
             } else {
-              failed.accept(((TokenGrant.Denied) grant).cause());
+              failed.accept(((TokenGrant.NoToken) grant).cause());
             }
           });
     }

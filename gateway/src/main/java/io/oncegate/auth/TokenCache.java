@@ -35,7 +35,7 @@ public final class TokenCache {
   private final Set<Consumer<TokenGrant>> waiters = new LinkedHashSet<>();
   private volatile @Nullable Token token;
   private boolean fetching;
-  private TokenGrant.@Nullable Denied lastFailure;
+  private TokenGrant.@Nullable NoToken lastFailure;
   private long pauseMillis;
   private long pausedUntilNanos;
 
@@ -75,7 +75,7 @@ public final class TokenCache {
       return lastFailure;
     }
     if (waiters.size() >= limit) {
-      return new TokenGrant.Denied("too many requests are waiting for an access token");
+      return new TokenGrant.NoToken("too many requests are waiting for an access token");
     }
     waiters.add(waiter);
     return null;
@@ -93,7 +93,7 @@ public final class TokenCache {
       if (grant instanceof TokenGrant.Granted granted) {
         keep(granted, nowNanos);
       } else {
-        pause((TokenGrant.Denied) grant, nowNanos);
+        pause((TokenGrant.NoToken) grant, nowNanos);
       }
       waiting = new ArrayList<>(waiters);
       waiters.clear();
@@ -123,7 +123,7 @@ public final class TokenCache {
   }
 
   /** An earlier token stays in use for as long as it lasts. */
-  private void pause(TokenGrant.Denied failure, long nowNanos) {
+  private void pause(TokenGrant.NoToken failure, long nowNanos) {
     pauseMillis =
         lastFailure == null ? FIRST_PAUSE_MILLIS : Math.min(2 * pauseMillis, MAX_PAUSE_MILLIS);
     pausedUntilNanos = after(nowNanos, pauseMillis);

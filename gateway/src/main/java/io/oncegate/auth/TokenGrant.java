@@ -32,11 +32,11 @@ sealed interface TokenGrant {
     private static TokenGrant from(JsonNode answer) {
       String token = answer.path("access_token").stringValue("");
       if (!TOKEN.matcher(token).matches()) {
-        return new Denied("the token endpoint's answer has no usable access_token");
+        return new NoToken("the token endpoint's answer has no usable access_token");
       }
       if (OTHER_TYPES.contains(
           answer.path("token_type").stringValue("").toLowerCase(Locale.ROOT))) {
-        return new Denied("the token endpoint's token is not a bearer token");
+        return new NoToken("the token endpoint's token is not a bearer token");
       }
       return new Granted(
           Headers.of(OAuthClient.AUTHORIZATION, "Bearer " + token),
@@ -54,7 +54,7 @@ sealed interface TokenGrant {
   }
 
   /** No token. The cause holds none of the endpoint's own words, which may repeat a secret. */
-  record Denied(String cause) implements TokenGrant {
+  record NoToken(String cause) implements TokenGrant {
     private static final Set<String> ERRORS =
         Set.of(
             "invalid_request",
@@ -66,19 +66,19 @@ sealed interface TokenGrant {
             "invalid_target",
             "access_denied");
 
-    private static Denied from(int status, JsonNode answer) {
+    private static NoToken from(int status, JsonNode answer) {
       String error = answer.path("error").stringValue("");
-      return new Denied(
+      return new NoToken(
           "the token endpoint answered " + status + (ERRORS.contains(error) ? " " + error : ""));
     }
   }
 
   static TokenGrant of(Outcome outcome) {
     if (outcome instanceof Outcome.NotSent notSent) {
-      return new Denied("the token endpoint was not reached: " + notSent.cause());
+      return new NoToken("the token endpoint was not reached: " + notSent.cause());
     }
     if (!(outcome instanceof Outcome.Answered answered)) {
-      return new Denied("the token endpoint gave no answer: " + ((Outcome.Lost) outcome).cause());
+      return new NoToken("the token endpoint gave no answer: " + ((Outcome.Lost) outcome).cause());
     }
     Response response = answered.response();
     if (answered.overflow() != null) {
@@ -86,11 +86,11 @@ sealed interface TokenGrant {
     }
     JsonNode answer = json(response);
     if (!response.isSuccess() || (answer.has("error") && !answer.has("access_token"))) {
-      return Denied.from(response.status(), answer);
+      return NoToken.from(response.status(), answer);
     }
     return response.whole()
         ? Granted.from(answer)
-        : new Denied("the token endpoint's answer is over " + (MAX_BODY_BYTES >> 10) + " KiB");
+        : new NoToken("the token endpoint's answer is over " + (MAX_BODY_BYTES >> 10) + " KiB");
   }
 
   private static JsonNode json(Response response) {

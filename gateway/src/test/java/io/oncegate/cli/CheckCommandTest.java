@@ -114,6 +114,30 @@ class CheckCommandTest {
     }
   }
 
+  @Test
+  void callersAndAuthAreNamedWithoutTheirSecrets() throws IOException {
+    Path file =
+        file(
+            "new",
+            """
+            x-callers: &callers {billing: s3cret-0123456789, agent: s3cret-9876543210}
+            upstreams:
+              mail: {url: "https://mail.example", callers: *callers, auth: {headers: {X-Key: s3cret}}}
+              bank:
+                url: https://bank.example
+                callers: *callers
+                auth: {oauth2: {token_url: "https://id.example/s3cret", client_id: a, client_secret: s3cret}}
+            """);
+
+    assertThat(Cli.oncegate("check", "-c", file).assertExit(0).prose())
+        .contains(
+            "Only these callers may use it: billing, agent.",
+            "it sets X-Key on every request",
+            "it draws OAuth tokens from https://id.example.",
+            "To the same request from the same caller")
+        .doesNotContain("s3cret");
+  }
+
   private static String route(String settings) {
     return "upstreams: {bank: {url: \"http://127.0.0.1:1\", routes: [{match: POST /pay, "
         + settings

@@ -109,11 +109,13 @@ record KeyReport(IdentityRules rules) {
           (compared.isEmpty() ? "" : "other ")
               + "headers that are named like a credential or an account");
     }
+    boolean byName = credentials.match() && credentials.held() != null;
     return "To the same request"
         + (ignored.isEmpty() ? "" : " (ignoring " + join(ignored, ", ") + ")")
+        + (byName ? " from the same caller" : "")
         + (credentials.match() && !compared.isEmpty()
             ? " with the same " + join(compared, ", ") + "."
-            : ", whatever its credentials.");
+            : byName ? "." : ", whatever its credentials.");
   }
 
   private static String join(List<?> items, String separator) {
