@@ -14,13 +14,9 @@ public interface Backend extends AutoCloseable {
 
   AuditLog audit();
 
-  default Agenda agenda() {
-    throw new UnsupportedOperationException();
-  }
+  Agenda agenda();
 
-  default Outbox outbox() {
-    throw new UnsupportedOperationException();
-  }
+  Outbox outbox();
 
   /** Never blocks. */
   StoreStatus status();

@@ -59,14 +59,10 @@ public interface Store {
    * would survive a failover. A store that is not behind a {@link CachedBackend} may report {@link
    * StoreReply.Large} for such a state.
    */
-  default void readDurably(RecordId id, Consumer<StoreReply> then) {
-    read(id, then);
-  }
+  void readDurably(RecordId id, Consumer<StoreReply> then);
 
   /** Reads the request that is kept beside a record, whose generation must be given to open it. */
-  default void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
-    throw new UnsupportedOperationException();
-  }
+  void readKept(RecordId id, int generation, Consumer<KeptReply> then);
 
   /**
    * The store's time from which no write of this record can have been lost, as far as anyone has
@@ -74,9 +70,7 @@ public interface Store {
    * if there was none. {@link Long#MAX_VALUE} during a loss, and until the store has been checked.
    * Never blocks.
    */
-  default long intactSince(RecordId id) {
-    return 0;
-  }
+  long intactSince(RecordId id);
 
   /**
    * A record whose revision is not the expected one is reported as {@link StoreReply.Found} or, by

@@ -195,6 +195,21 @@ class CachedStoreTest {
     }
 
     @Override
+    public void readDurably(RecordId id, Consumer<StoreReply> then) {
+      read(id, then);
+    }
+
+    @Override
+    public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+      then.accept(new KeptReply.Absent());
+    }
+
+    @Override
+    public long intactSince(RecordId id) {
+      return 0;
+    }
+
+    @Override
     public void write(ConditionalWrite write, Consumer<StoreReply> then) {
       storeCalls++;
       then.accept(new StoreReply.Written(storeTime));

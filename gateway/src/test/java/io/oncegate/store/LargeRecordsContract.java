@@ -24,6 +24,8 @@ import io.oncegate.operator.RecordFilter;
 import io.oncegate.operator.RecordReader;
 import io.oncegate.operator.RecordSnapshot;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.store.queue.Agenda;
+import io.oncegate.store.queue.Outbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -181,9 +183,11 @@ public abstract class LargeRecordsContract {
     KeyRecord after = Samples.record(before.recordKey(), answered(100_001).state());
     beforeNextFetch.set(Samples.replace(before, after));
 
-    assertThat(clients.get(0).readDurably(before.id())).isInstanceOf(StoreReply.Failed.class);
-    assertThat(StoreClient.found(clients.get(0).readDurably(before.id()))).isEqualTo(after);
-    assertThat(fetches).hasValue(1);
+    StoreReply overtaken = clients.get(0).readDurably(before.id());
+
+    assertThat(overtaken.showsRevision(after.revision())).isFalse();
+    assertThat(StoreClient.found(clients.get(0).readDurably(before.id())))
+        .isEqualTo(otherInstance.get(before.id()));
   }
 
   @Test
@@ -295,6 +299,16 @@ public abstract class LargeRecordsContract {
         }
 
         @Override
+        public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
+          store.readKept(id, generation, then);
+        }
+
+        @Override
+        public long intactSince(RecordId id) {
+          return store.intactSince(id);
+        }
+
+        @Override
         public void peek(RecordId id, Consumer<StoreReply> then) {
           store.peek(id, then);
         }
@@ -318,6 +332,16 @@ public abstract class LargeRecordsContract {
     @Override
     public AuditLog audit() {
       return plain.audit();
+    }
+
+    @Override
+    public Agenda agenda() {
+      return plain.agenda();
+    }
+
+    @Override
+    public Outbox outbox() {
+      return plain.outbox();
     }
 
     @Override

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What every store must do with side writes: kept requests, the agenda and the outbox. */
-public abstract class QueueContract extends OpenedStore {
+public abstract class QueueContract extends AuditContract {
   private static final long HOUR_MILLIS = 3_600_000;
 
   @Test

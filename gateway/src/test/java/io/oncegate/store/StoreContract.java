@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What every store must do. */
-public abstract class StoreContract extends AuditContract {
+public abstract class StoreContract extends QueueContract {
   private static final long MINUTE_MILLIS = 60_000;
 
   /** Ids compare as unsigned bytes, which is also the order of their text. */
