@@ -38,6 +38,7 @@
  *       unknown outcome is settled.
  *   <li>{@code decision.Placement}: a request that has several ids, because its settings have
  *       changed.
+ *   <li>{@code background}: the worker, which settles a record when no caller is left, and events.
  * </ol>
  */
 @NullMarked

@@ -145,6 +145,17 @@ public final class RedisServer implements AutoCloseable {
             });
   }
 
+  /** Every write that it has ever taken, with one character for each byte. */
+  public String appendOnlyLog() throws IOException {
+    StringBuilder log = new StringBuilder();
+    try (Stream<Path> files = Files.list(folder.resolve("appendonlydir"))) {
+      for (Path file : files.toList()) {
+        log.append(Files.readString(file, ISO_8859_1));
+      }
+    }
+    return log.toString();
+  }
+
   /** As kill -9. */
   public void kill() {
     if (process != null) {
