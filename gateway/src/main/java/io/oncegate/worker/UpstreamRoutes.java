@@ -47,8 +47,11 @@ record UpstreamRoutes(Upstream upstream, Executor reader) implements KeptRoutes 
       return new Unrouted(
           route.policy().background() == null ? Stall.BACKGROUND_OFF : Stall.NO_MEANS);
     }
-    Identification found =
-        route.identity().identify(request, match.params(), CallerProof.of(kept.caller()), memory);
+    CallerProof caller = CallerProof.of(kept.caller());
+    if (!upstream.admits(caller)) {
+      return new Unrouted(Stall.CALLER_REMOVED);
+    }
+    Identification found = route.identity().identify(request, match.params(), caller, memory);
     if (found instanceof Identification.Keyed keyed) {
       return new Routed(
           new ProtectedRequest(request, match.params(), keyed.identities(), route.policy()));

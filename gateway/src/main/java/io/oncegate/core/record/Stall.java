@@ -27,6 +27,7 @@ public enum Stall {
   NO_MEANS("The route can neither resend this request nor ask the provider about it."),
   LOOKUPS_OVER("No lookup has settled it within retention."),
   NO_TOKEN("The gateway could not draw an access token from auth.oauth2.token_url."),
+  CALLER_REMOVED("The request's caller is not listed in callers."),
   /** Something that only a later release knows. */
   OTHER("A later release of Oncegate gave the reason.");
 
