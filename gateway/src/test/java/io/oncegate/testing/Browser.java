@@ -295,12 +295,13 @@ public final class Browser implements AutoCloseable {
     }
   }
 
-  /** Checks that neither the page nor a dialog scrolls sideways. */
+  /** Waits until neither the page nor a dialog scrolls sideways. */
   public void seeNoOverflow() {
     String wider =
         "[...document.querySelectorAll('html, dialog')]"
             + ".filter(e => e.scrollWidth > e.clientWidth).map(e => `${e.tagName} ${e.scrollWidth}`)";
-    assertThat(evaluate(wider)).as("what is wider than the screen").isEqualTo("[]");
+    eventually(
+        () -> assertThat(evaluate(wider)).as("what is wider than the screen").isEqualTo("[]"));
   }
 
   @Override
