@@ -39,7 +39,7 @@ record SideCommand(Bytes key, String action, long score, Bytes value) {
       } else if (side instanceof SideWrite.Discard) {
         commands.add(new SideCommand(kept, DELETE, 0, Bytes.EMPTY));
       } else if (side instanceof SideWrite.Schedule schedule) {
-        commands.addAll(schedule(id, schedule, part));
+        commands.addAll(schedule(id, schedule, part, write.isClaim()));
       } else if (side instanceof SideWrite.Unschedule unschedule) {
         for (Bytes key : QueueName.agenda(unschedule.upstream()).keys(part)) {
           commands.add(new SideCommand(key, REMOVE, 0, id));
@@ -62,11 +62,17 @@ record SideCommand(Bytes key, String action, long score, Bytes value) {
     return 0;
   }
 
-  private static List<SideCommand> schedule(Bytes id, SideWrite.Schedule schedule, int part) {
+  /**
+   * Nothing is sent on a claim that no worker would look at. Any other write is worth more than its
+   * entry, which the worker's sweep puts back.
+   */
+  private static List<SideCommand> schedule(
+      Bytes id, SideWrite.Schedule schedule, int part, boolean isClaim) {
+    String action = isClaim ? "add" : "offer";
     QueueName agenda = QueueName.agenda(schedule.upstream());
     long from = schedule.backlogFrom();
     return List.of(
-        new SideCommand(agenda.dueKey(part), "add", Math.max(0, schedule.dueAt()), id),
+        new SideCommand(agenda.dueKey(part), action, Math.max(0, schedule.dueAt()), id),
         new SideCommand(agenda.secondKey(part), from == 0 ? REMOVE : "note", from, id),
         listing(agenda, part));
   }

@@ -99,9 +99,32 @@ class RedisQueuesTest extends RedisFixture {
   }
 
   @Test
-  void aQueueOfTheWrongTypeRefusesWholeEachWriteThatWouldAddToIt() {
+  void anAgendaOfTheWrongTypeRefusesClaimsButNoOutcomeOrVerdict() {
+    KeyRecord sent = client.put(newClaim());
+    KeyRecord unknown =
+        sent.withRevision(sent.revision() + 1).withState(sent.stateAt(nextWeek + 1));
+    KeyRecord refused = newClaim();
+    ConditionalWrite reopening = Verdicts.reopen(client.put(newClaim()), now);
+    REDIS.cli("RPUSH", "og:{00}:agenda:bank", "x");
+
+    write(withEverything(replace(sent, unknown), now));
+    write(reopening.with(new SideWrite.Schedule("bank", now, now)));
+    assertFailed(client.write(withEverything(claim(refused), now)), "og:{00}:agenda:bank", false);
+
+    assertThat(client.get(sent.id())).isEqualTo(unknown);
+    assertThat(client.readKept(sent.id(), 0)).isInstanceOf(KeptReply.Found.class);
+    assertThat(takeEvents()).extracting(Outbox.Owed::event).containsExactly(event(unknown, now));
+    assertThat(Verdicts.of(backend, "bank")).containsExactly(reopening.audit());
+    assertThat(client.get(refused.id())).isNull();
+    assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.Absent());
+    assertThat(damage()).singleElement().asString().contains("og:{00}:agenda:bank");
+    write(closing(replace(unknown, answerTo(sent))));
+  }
+
+  @Test
+  void anOutboxOfTheWrongTypeRefusesWholeEachWriteThatWouldAddToIt() {
     write(withEverything(claim(newClaim()), now));
-    for (String name : List.of("agenda", "outbox", "events")) {
+    for (String name : List.of("outbox", "events")) {
       String key = "og:{00}:" + name + ":bank";
       KeyRecord refused = newClaim();
       KeyRecord held = client.put(newClaim());
@@ -111,10 +134,8 @@ class RedisQueuesTest extends RedisFixture {
 
       assertFailed(client.write(withEverything(claim(refused), now)), key, false);
       assertFailed(client.write(verdict), key, false);
-      if (!name.equals("agenda")) {
-        ConditionalWrite release = Samples.delete(held).with(new SideWrite.Owe(event(held, now)));
-        assertFailed(client.write(release), key, false);
-      }
+      ConditionalWrite release = Samples.delete(held).with(new SideWrite.Owe(event(held, now)));
+      assertFailed(client.write(release), key, false);
 
       assertThat(client.get(refused.id())).isNull();
       assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.Absent());

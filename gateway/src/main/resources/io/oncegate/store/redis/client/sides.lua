@@ -5,12 +5,17 @@
 --   "audit"   adds an entry to the audit log; the score is its time
 --   "set"     stores a string
 --   "add"     adds a member to a sorted set; the score -1 stands for the present time
---   "note"    the same, for a set that only the gauges read, so the write goes on without it
+--   "offer"   the same, but the write goes on without it if the key is damaged
+--   "note"    the same, for a set that only the gauges read, so the write always goes on
 --   "remove"  removes a member
 --   "delete"  deletes the key
 -- Removals come last. In a slot that is being moved, a key is out of reach once it is empty.
-local function not_a_set(code, key, failure)
+local function is_wrong_type(failure)
   return string.sub(failure.err, 1, 9) == 'WRONGTYPE'
+end
+
+local function not_a_set(code, key, failure)
+  return is_wrong_type(failure)
     and {err = code .. ' ' .. key .. ' is not a sorted set. Rename or delete that key, and try again'}
     or failure
 end
@@ -36,6 +41,11 @@ local function begin_sides(sides)
       elseif not redis.acl_check_cmd('ZADD', side.key, '0', '') then
         return {err = 'NOPERM this user may not run ZADD on ' .. side.key}
       end
+    elseif side.action == 'offer' then
+      local score = redis.pcall('ZSCORE', side.key, '')
+      if type(score) == 'table' and not is_wrong_type(score) then
+        return score
+      end
     end
   end
   return sides[1].action == 'audit' and add_audit(sides[1])
@@ -55,7 +65,7 @@ local function finish_sides(sides, now)
       redis.call('SET', side.key, side.value)
     elseif action == 'add' then
       redis.call('ZADD', side.key, side.score == '-1' and now or side.score, side.value)
-    elseif action == 'note' then
+    elseif action == 'offer' or action == 'note' then
       redis.pcall('ZADD', side.key, side.score, side.value)
     elseif action == 'remove' then
       redis.pcall('ZREM', side.key, side.value)
