@@ -91,7 +91,8 @@ class MovingSlotTest extends RedisFixture {
     claimIn(3);
 
     assertThat(empty.cli("INFO", "commandstats")).contains("cmdstat_wait:");
-    assertThat(replica.cli("DBSIZE")).isEqualTo("1");
+    // In Redis 8.8, a replica's DBSIZE leaves out a slot that its primary does not own yet.
+    assertThat(replica.cli("INFO", "keyspace")).contains("db0:keys=1,");
     assertThat(listed()).hasSize(2);
   }
 
