@@ -196,6 +196,30 @@ class LossTest extends RedisFixture {
   }
 
   @Test
+  void whereLossIsAllowedABackupThatHoldsTheFindingIsAFurtherLoss() throws StoreException {
+    connect(direct.allowLoss());
+    redis.cli("FLUSHALL");
+    claimed();
+    Runnable restore = redis.backUp();
+
+    for (boolean witnessed : List.of(true, false)) {
+      long claimedAt = client.now();
+      if (!witnessed) {
+        backend.close();
+      }
+      restore.run();
+      if (!witnessed) {
+        connect(direct.allowLoss());
+      }
+
+      // The worker asks again once its claim is written.
+      claimed();
+      assertThat(intactSince()).isGreaterThan(claimedAt);
+      await().until(this::intactSince, since -> since != Long.MAX_VALUE);
+    }
+  }
+
+  @Test
   void queuesAndKeptRequestsDoNotPassForAStoreOfTheLastRelease() throws StoreException {
     connect(direct, Samples.key(1));
     KeyRecord record = eventually(SideWrites.withEverything(claim(newClaim()), now));

@@ -7,21 +7,30 @@ import io.lettuce.core.ScriptOutputType;
 import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.Lua;
 import io.oncegate.store.redis.topology.Primary;
+import io.oncegate.store.redis.topology.ServerInfo;
 import io.oncegate.store.redis.topology.Topology;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a loss that nobody has accepted was found, for a gateway that goes on under {@code
  * allow_loss}. The time is kept in Redis, so that every instance has the same. Only the thread that
  * checks the store may change it, and that blocks.
+ *
+ * <p>Claims leave no marks during a loss, so nothing would show a further rollback to data that
+ * holds the finding. That takes a restart or a failover, and so each of those counts as one.
  */
 final class LossDate {
-  private static final long UNKNOWN = Long.MAX_VALUE;
+  /** The time, and the run ids of the primaries for which it holds. */
+  private record DatedLoss(long millis, Set<String> runIds) {}
 
   private final Supplier<Topology> topologies;
-  private volatile long millis = UNKNOWN;
+  private volatile @Nullable DatedLoss dated;
 
   /** The latest time that Redis has shown, or must show. An earlier one has been lost in turn. */
   private long earliest;
@@ -32,11 +41,15 @@ final class LossDate {
 
   /** {@link Long#MAX_VALUE} until it is known. Any thread may ask. */
   long millis() {
-    return millis;
+    DatedLoss last = dated;
+    // No loop connects to a server before the topology shows it.
+    return last != null && last.runIds().containsAll(runIds(topologies.get()))
+        ? last.millis()
+        : Long.MAX_VALUE;
   }
 
   void forget() {
-    millis = UNKNOWN;
+    dated = null;
   }
 
   /**
@@ -65,14 +78,20 @@ final class LossDate {
     return change.next().isLost() && (change.expected() == null || !change.expected().isLost());
   }
 
-  /** Reads the time. One that is absent or before {@code notBefore} becomes the present. */
+  /**
+   * Reads the time. It becomes the present if it is absent, before {@code notBefore}, or from
+   * before a primary's start or promotion.
+   */
   void refresh(long notBefore) {
     earliest = Math.max(earliest, notBefore);
-    Primary owner = topologies.get().owners().get(0);
+    Topology topology = topologies.get();
+    Primary owner = topology.owners().get(0);
     var connection = owner == null ? null : owner.connection();
     if (connection == null) {
       return;
     }
+    Set<String> runIds = runIds(topology);
+    Stream<String> times = Stream.of(earliest, Math.max(earliest, now())).map(String::valueOf);
     try {
       List<Long> reply =
           connection
@@ -81,13 +100,22 @@ final class LossDate {
                   Lua.DISCOVERY.source().array(),
                   ScriptOutputType.MULTI,
                   new byte[][] {Keys.lost()},
-                  Long.toString(earliest).getBytes(US_ASCII),
-                  Long.toString(Math.max(earliest, now())).getBytes(US_ASCII));
+                  Stream.concat(times, runIds.stream())
+                      .map(text -> text.getBytes(US_ASCII))
+                      .toArray(byte[][]::new));
       earliest = reply.get(0);
-      millis = earliest;
+      dated = new DatedLoss(earliest, runIds);
     } catch (RedisException e) {
       // The next check asks again.
     }
+  }
+
+  /** Of the primaries that could be inspected. */
+  private static Set<String> runIds(Topology topology) {
+    return topology.primaries().stream()
+        .flatMap(primary -> Stream.ofNullable(primary.info()))
+        .map(ServerInfo::runId)
+        .collect(Collectors.toSet());
   }
 
   /** The latest of the primaries' clocks, rounded up. */
