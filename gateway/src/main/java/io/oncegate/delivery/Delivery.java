@@ -1,10 +1,9 @@
 package io.oncegate.delivery;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
-
 import io.netty.channel.EventLoop;
 import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
+import io.oncegate.config.diff.UpstreamSettings;
 import io.oncegate.http.TlsContexts;
 import io.oncegate.memory.MemoryBudget;
 import io.oncegate.notify.Receiver;
@@ -12,8 +11,9 @@ import io.oncegate.spi.DeliveryListener;
 import io.oncegate.store.Backend;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A gateway's delivery of events. It has no thread until the configuration has a receiver, or the
- * store turns out to hold events for one that has been removed.
+ * store turns out to hold events that are old enough to be given up.
  */
 public final class Delivery implements AutoCloseable {
   private static final long FIRST_LOOK_SECONDS = 60;
@@ -64,8 +64,14 @@ public final class Delivery implements AutoCloseable {
     for (Receiver receiver : next.receivers()) {
       targets.add(new DeliveryThread.Target(receiver, TlsContexts.client(receiver)));
     }
-    return () ->
-        apply(targets, next.upstreams().stream().map(Upstream::name).collect(toUnmodifiableSet()));
+    Map<String, String> upstreams = new HashMap<>();
+    for (Upstream upstream : next.upstreams()) {
+      upstreams.put(upstream.name(), upstream.name());
+      UpstreamSettings.of(upstream)
+          .formerNames()
+          .forEach(former -> upstreams.putIfAbsent(former, upstream.name()));
+    }
+    return () -> apply(targets, upstreams);
   }
 
   /** Waits for no receiver. What is still owed stays in the store. */
@@ -82,7 +88,8 @@ public final class Delivery implements AutoCloseable {
     }
   }
 
-  private synchronized void apply(List<DeliveryThread.Target> targets, Set<String> upstreams) {
+  private synchronized void apply(
+      List<DeliveryThread.Target> targets, Map<String, String> upstreams) {
     if (closed || (thread == null && targets.isEmpty())) {
       return;
     }
@@ -92,7 +99,10 @@ public final class Delivery implements AutoCloseable {
     thread.apply(targets, upstreams);
   }
 
-  /** Without this, the events of the last receiver to be removed would stay for ever, unseen. */
+  /**
+   * Without this, the events of the last receiver to be removed would stay for ever. Younger ones
+   * are left alone: they may be those of another gateway on the same store.
+   */
   private synchronized void lookForLeftovers() {
     if (thread == null && parts.mayUseStore().getAsBoolean()) {
       CompletableFuture<?> unused =
@@ -102,7 +112,8 @@ public final class Delivery implements AutoCloseable {
               .count()
               .thenAcceptAsync(
                   counts -> {
-                    if (counts.values().stream().anyMatch(count -> count.owed() > 0)) {
+                    if (counts.values().stream()
+                        .anyMatch(count -> count.oldestAgeMillis() >= Retries.GIVE_UP_MILLIS)) {
                       startWithoutReceivers();
                     }
                   });
@@ -112,6 +123,7 @@ public final class Delivery implements AutoCloseable {
   private synchronized void startWithoutReceivers() {
     if (!closed && thread == null) {
       thread = new DeliveryThread(parts, sharedStore);
+      thread.apply(List.of(), Map.of());
     }
   }
 }

@@ -11,7 +11,6 @@ import io.oncegate.upstream.UpstreamClientFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -49,7 +48,7 @@ final class DeliveryThread {
                 : null);
   }
 
-  void apply(List<Target> targets, Set<String> upstreams) {
+  void apply(List<Target> targets, Map<String, String> upstreams) {
     Map<String, Link> links = new HashMap<>();
     for (Target target : targets) {
       Receiver receiver = target.receiver();

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -50,7 +51,7 @@ final class QueueSender {
   private final DeliveryReports reports;
   private final Throttle throttle = new Throttle();
   private final Set<Post> posts = new HashSet<>();
-  private final long startedAt;
+  private final long startNanos;
   private int storeWrites;
   private boolean taking;
   private boolean resting;
@@ -64,7 +65,7 @@ final class QueueSender {
     this.context = context;
     this.addressees = addressees;
     this.reports = new DeliveryReports(queue, context.loop(), context.listener());
-    this.startedAt = now();
+    this.startNanos = context.loop().nanoTime();
     context.loop().execute(this::takeMore);
   }
 
@@ -87,12 +88,11 @@ final class QueueSender {
     if (stopped || taking || resting || storeWrites >= MAX_STORE_WRITES) {
       return;
     }
-    int limit =
-        sweepingAfter != null ? Throttle.MAX_POSTS : throttle.allowedPosts(now()) - posts.size();
+    int limit = sweepingAfter != null ? Throttle.MAX_POSTS : throttle.room(posts.size(), now());
     if (limit <= 0 || !context.mayUseStore().getAsBoolean()) {
-      // The end of a post calls again.
-      if (posts.isEmpty()) {
-        rest(IDLE_POLL_MILLIS);
+      // Otherwise the end of a post calls again.
+      if (posts.isEmpty() || throttle.isPaused()) {
+        rest(idleMillis());
       }
       return;
     }
@@ -124,7 +124,7 @@ final class QueueSender {
     if (progress && taken.size() >= limit) {
       takeMore();
     } else {
-      rest(progress ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS);
+      rest(progress ? BUSY_POLL_MILLIS : idleMillis());
     }
   }
 
@@ -149,16 +149,15 @@ final class QueueSender {
       return setAside(
           owed,
           Result.UNREADABLE,
-          "it cannot be decrypted or read; if a key has left store.encryption_keys, put it back",
-          Retries.pauseMillis(ageOf(owed)));
+          "it cannot be decrypted or read; if a key has left store.encryption_keys, put it back");
     }
     List<Link> links = addressees.apply(event);
     if (links.isEmpty()) {
       return setAside(
           owed,
           Result.UNWANTED,
-          "its receiver has left notify, and no other wants its type and upstream",
-          Retries.MAX_PAUSE_MILLIS);
+          "no receiver in this file wants %s of the upstream %s"
+              .formatted(event.type().label(), event.record().recordKey().upstream()));
     }
     EventMessage message;
     try {
@@ -166,15 +165,16 @@ final class QueueSender {
     } catch (RuntimeException e) {
       // One odd record must not stop the queue.
       String cause = "its record cannot be shown (" + e.getClass().getSimpleName() + ")";
-      return setAside(owed, Result.UNREADABLE, cause, Retries.MAX_PAUSE_MILLIS);
+      return setAside(owed, Result.UNREADABLE, cause);
     }
     new Post(owed).start(message, links);
     return true;
   }
 
-  private boolean setAside(Owed owed, Result why, String cause, long pauseMillis) {
+  /** For no longer than after a failure, since another instance may be able to send it. */
+  private boolean setAside(Owed owed, Result why, String cause) {
     reports.onUnsendable(owed, why, cause);
-    return giveUpOrPostpone(owed, cause, pauseMillis);
+    return giveUpOrPostpone(owed, cause, Retries.pauseMillis(ageOf(owed)));
   }
 
   /** True if it was given up. {@code pauseMillis} runs from when it was taken. */
@@ -198,7 +198,7 @@ final class QueueSender {
   }
 
   private boolean isTooOld(Owed owed) {
-    return ageOf(owed) >= Retries.GIVE_UP_MILLIS && now() - startedAt >= NO_GIVING_UP_MILLIS;
+    return ageOf(owed) >= Retries.GIVE_UP_MILLIS && now() >= NO_GIVING_UP_MILLIS;
   }
 
   private static long ageOf(Owed owed) {
@@ -216,6 +216,11 @@ final class QueueSender {
             context.loop()::execute);
   }
 
+  /** In step with others, an instance that cannot send an event could be first to it every time. */
+  private static long idleMillis() {
+    return ThreadLocalRandom.current().nextLong(IDLE_POLL_MILLIS / 2, IDLE_POLL_MILLIS);
+  }
+
   private void rest(long millis) {
     resting = true;
     context
@@ -228,8 +233,9 @@ final class QueueSender {
             });
   }
 
+  /** Milliseconds since this sender began. */
   private long now() {
-    return TimeUnit.NANOSECONDS.toMillis(context.loop().nanoTime());
+    return TimeUnit.NANOSECONDS.toMillis(context.loop().nanoTime() - startNanos);
   }
 
   /** One try of one event. An orphaned queue's event may have several receivers, and needs all. */
@@ -245,6 +251,7 @@ final class QueueSender {
 
     void start(EventMessage message, List<Link> links) {
       posts.add(this);
+      throttle.onPost(begunAt);
       unanswered = links.size();
       for (Link link : links) {
         link.client()
@@ -273,12 +280,17 @@ final class QueueSender {
     private void finish() {
       Failure failed = failure;
       if (failed == null) {
-        throttle.onSuccess();
+        throttle.onAnswer();
         track(context.outbox().remove(owed));
         return;
       }
-      throttle.onFailure(owed.id(), failed, now());
       long pause = Math.max(Retries.pauseMillis(ageOf(owed)), failed.retryAfterMillis());
+      if (failed.kind() == Failure.Kind.REFUSED) {
+        // No longer than its age, so that a short outage is soon made up for.
+        pause = Math.max(pause, Math.min(ageOf(owed), throttle.onRefusal(now())));
+      } else {
+        throttle.onFailure(owed.id(), failed, now());
+      }
       if (giveUpOrPostpone(owed, failed.cause(), now() - begunAt + pause) && throttle.isPaused()) {
         sweepingAfter = failed;
       }

@@ -2,7 +2,10 @@ package io.oncegate.delivery;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.oncegate.core.policy.Subscription;
 import io.oncegate.core.record.Event;
+import io.oncegate.core.record.State;
+import io.oncegate.notify.Receiver;
 import io.oncegate.store.queue.Outbox;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +42,7 @@ final class Queues {
   private final List<QueueSender> retired = new ArrayList<>();
 
   private Map<String, Link> links = Map.of();
-  private Set<String> upstreams = Set.of();
+  private Map<String, String> upstreams = Map.of();
   private boolean stopped;
 
   /** {@code marks} is null for a store that is not shared, where nobody else can serve a queue. */
@@ -49,8 +52,11 @@ final class Queues {
     context.loop().schedule(ROUND_MILLIS, this::eachRound);
   }
 
-  /** {@code nextLinks} are by their receivers' names. */
-  void apply(Map<String, Link> nextLinks, Set<String> nextUpstreams) {
+  /**
+   * {@code nextLinks} are by their receivers' names. {@code nextUpstreams} has each upstream's
+   * name, by that name and by its former ones.
+   */
+  void apply(Map<String, Link> nextLinks, Map<String, String> nextUpstreams) {
     Set<String> before = links.keySet();
     links = nextLinks;
     upstreams = nextUpstreams;
@@ -162,15 +168,23 @@ final class Queues {
   }
 
   private List<Link> addressees(String queue, Event event) {
+    String upstream = upstreams.get(event.record().recordKey().upstream());
     Link own = links.get(queue);
+    if (upstream == null) {
+      // It may be another file's, where the same URL on loopback leads to another application.
+      return own != null && marks == null ? List.of(own) : List.of();
+    }
     if (own != null) {
       return List.of(own);
     }
-    // "Every upstream" means those of this file, and not those of another that shares the store.
-    String upstream = event.record().recordKey().upstream();
-    return links.values().stream()
-        .filter(
-            link -> upstreams.contains(upstream) && link.receiver().wants(upstream, event.type()))
-        .toList();
+    return links.values().stream().filter(link -> wants(link.receiver(), upstream, event)).toList();
+  }
+
+  private static boolean wants(Receiver receiver, String upstream, Event event) {
+    Subscription subscription = receiver.subscription();
+    boolean isEarly =
+        event.record().state() instanceof State.Unknown unknown
+            && event.at() < unknown.unknownFrom() + subscription.afterMillis();
+    return receiver.hearsOf(upstream) && subscription.types().contains(event.type()) && !isEarly;
   }
 }

@@ -4,9 +4,9 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * How many of one queue's events may be posted at once. After a run of failures the queue is
- * paused, and single events probe the receiver until one is accepted. Times are in milliseconds on
- * any steady clock.
+ * How fast one queue's events may be posted. After a run of failures the queue is paused, and one
+ * event a second probes the receiver. A refusal is no such failure: it may be about one event, so
+ * it slows only retries. Times are in milliseconds from any start, and not negative.
  */
 final class Throttle {
   static final int MAX_POSTS = 64;
@@ -15,8 +15,10 @@ final class Throttle {
   /** A receiver that has just come back gets this many at once, and one more for each success. */
   private static final int POSTS_AFTER_PAUSE = 8;
 
-  private static final long FIRST_PAUSE_MILLIS = 1_000;
-  private static final long MAX_PAUSE_MILLIS = 30_000;
+  private static final long PROBE_MILLIS = 1_000;
+
+  /** Refused events are spread out so that 50 a second fall due. */
+  private static final long MILLIS_PER_REFUSAL = 20;
 
   /** An event waits for all of its Retry-After, but it may have been meant for that event alone. */
   private static final long MAX_ASKED_PAUSE_MILLIS = 60_000;
@@ -28,42 +30,47 @@ final class Throttle {
 
   private int posts = MAX_POSTS;
   private int failuresInARow;
-  private long pauseMillis;
   private long probeAt;
+  private long refusalsSpreadUntil;
 
   boolean isPaused() {
-    return pauseMillis > 0;
+    return failuresInARow >= FAILURES_TO_PAUSE;
   }
 
-  int allowedPosts(long now) {
+  /** How many more posts may begin. A probe does not wait for an earlier one that hangs. */
+  int room(int underWay, long now) {
     if (isPaused()) {
-      return now < probeAt ? 0 : 1;
+      return now < probeAt ? 0 : Math.min(1, MAX_POSTS - underWay);
     }
-    return posts;
+    return posts - underWay;
   }
 
-  void onSuccess() {
+  void onPost(long now) {
+    probeAt = Math.max(probeAt, now + PROBE_MILLIS);
+  }
+
+  /** The receiver has accepted or refused an event, so it is at work. */
+  void onAnswer() {
     posts = isPaused() ? POSTS_AFTER_PAUSE : Math.min(MAX_POSTS, posts + 1);
     failuresInARow = 0;
-    pauseMillis = 0;
+    probeAt = 0;
+  }
+
+  /** How long a refused event would have to wait for its turn after those refused before it. */
+  long onRefusal(long now) {
+    onAnswer();
+    long wait = Math.max(0, refusalsSpreadUntil - now) + MILLIS_PER_REFUSAL;
+    refusalsSpreadUntil = now + Math.min(wait, Retries.MAX_PAUSE_MILLIS);
+    return refusalsSpreadUntil - now;
   }
 
   void onFailure(String eventId, Failure failure, long now) {
     // An event that fails once more says nothing about the others.
     boolean isNews = failure.kind() == Failure.Kind.UNREACHABLE || remember(eventId);
-    if (!isPaused() && !(isNews && ++failuresInARow >= FAILURES_TO_PAUSE)) {
-      return;
+    if (isNews && !isPaused()) {
+      failuresInARow++;
     }
-    // Posts that were under way when a pause began do not lengthen it.
-    if (!isPaused() || now >= probeAt) {
-      // A receiver that refuses one event may want the next, so it is asked again soon.
-      pauseMillis =
-          !isPaused() || failure.kind() == Failure.Kind.REFUSED
-              ? FIRST_PAUSE_MILLIS
-              : Math.min(MAX_PAUSE_MILLIS, 2 * pauseMillis);
-      probeAt = now + pauseMillis;
-    }
-    if (failure.kind() == Failure.Kind.BUSY) {
+    if (isPaused()) {
       probeAt =
           Math.max(probeAt, now + Math.min(MAX_ASKED_PAUSE_MILLIS, failure.retryAfterMillis()));
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.oncegate.config.yaml.ClientTls;
 import io.oncegate.content.Digest;
 import io.oncegate.core.message.Bytes;
-import io.oncegate.core.message.EventType;
 import io.oncegate.core.policy.Subscription;
 import io.oncegate.describe.PathMask;
 import java.net.URI;
@@ -64,10 +63,6 @@ public record Receiver(
 
   public boolean hearsOf(String upstream) {
     return upstreams.isEmpty() || upstreams.contains(upstream);
-  }
-
-  public boolean wants(String upstream, EventType type) {
-    return hearsOf(upstream) && subscription.types().contains(type);
   }
 
   /** Leaves out whatever may be a secret. */

@@ -22,6 +22,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -44,13 +45,19 @@ abstract class DeliveryFixture {
   final Set<DeliveryListener.Result> results = new HashSet<>();
   final List<String> givenUp = new ArrayList<>();
   boolean storeIsChecked = true;
+  private long revision;
 
   static Outcome answer(int status, String... headers) {
     return new Outcome.Answered(new Response(status, Headers.of(headers), Bytes.EMPTY), null);
   }
 
   Instance start(App... receivers) {
-    Instance instance = new Instance();
+    return startWith("bank", receivers);
+  }
+
+  /** With a file that has this upstream, and "mail". */
+  Instance startWith(String upstream, App... receivers) {
+    Instance instance = new Instance(upstream);
     instance.reload(receivers);
     return instance;
   }
@@ -65,7 +72,7 @@ abstract class DeliveryFixture {
     KeyRecord record = Samples.unknown(Samples.recordKey(upstream), at);
     List<Event> events =
         IntStream.rangeClosed(1, count)
-            .mapToObj(n -> new Event(queue, EventType.UNKNOWN, at, record.withRevision(n)))
+            .mapToObj(n -> new Event(queue, EventType.UNKNOWN, at, record.withRevision(++revision)))
             .toList();
     events.forEach(outbox::owe);
     return events.stream().map(Event::id).toList();
@@ -84,11 +91,15 @@ abstract class DeliveryFixture {
     private int open;
 
     App(String name, Set<String> upstreams) {
+      this(name, upstreams, 0);
+    }
+
+    App(String name, Set<String> upstreams, long afterMillis) {
       receiver =
           new Receiver(
               URI.create("http://127.0.0.1/" + name),
               List.of(Samples.key(1)),
-              new Subscription(name, Set.of(EventType.UNKNOWN), 0),
+              new Subscription(name, Set.of(EventType.UNKNOWN), afterMillis),
               upstreams,
               null,
               ClientTls.DEFAULT);
@@ -116,16 +127,21 @@ abstract class DeliveryFixture {
     }
   }
 
-  /** A gateway with the upstreams "bank" and "mail", on a shared store. */
+  /** A gateway on a shared store. */
   final class Instance implements Loop, DeliveryListener {
     private final Queues queues =
         new Queues(new QueueSender.Context(this, outbox, () -> storeIsChecked, this), outbox);
+    private final String upstream;
     boolean killed;
+
+    Instance(String upstream) {
+      this.upstream = upstream;
+    }
 
     void reload(App... receivers) {
       queues.apply(
           Stream.of(receivers).collect(toMap(each -> each.receiver.name(), this::link)),
-          Set.of("bank", "mail"));
+          Map.of(upstream, upstream, "mail", "mail"));
     }
 
     private Link link(App to) {

@@ -50,13 +50,13 @@ class OrphansTest extends DeliveryFixture {
   @Test
   void aDeadReceiverThatAnotherInstanceListsKeepsItsEvents() {
     old.always(UNREACHABLE);
-    owe("old", 500);
+    owe("old", 20);
     start(old);
     start(app);
-    time.run(HOUR);
+    time.run(20 * MINUTE);
 
     assertThat(app.tries).isEmpty();
-    assertThat(outbox.size()).isEqualTo(500);
+    assertThat(outbox.size()).isEqualTo(20);
   }
 
   @Test
@@ -92,6 +92,45 @@ class OrphansTest extends DeliveryFixture {
 
     assertThat(app.accepted).isEmpty();
     assertThat(old.accepted).containsExactlyInAnyOrderElementsOf(ids);
+  }
+
+  @Test
+  void aReceiverThatWaitsLongerIsNotToldOfWhatWasUnknownForAMoment() {
+    App pager = new App("pager", Set.of(), HOUR);
+    List<String> ids = owe("old", 1);
+    start(app, pager);
+    time.run(10 * MINUTE);
+
+    assertThat(app.accepted).isEqualTo(ids);
+    assertThat(pager.tries).isEmpty();
+  }
+
+  @Test
+  void aGatewayThatWasDownGetsItsEventsSoonThoughAnotherHasLookedAtThem() {
+    List<String> ids = owe("old", 5, "payroll", 0);
+    start(app);
+    time.run(10 * MINUTE);
+    assertThat(results).containsExactly(Result.UNWANTED);
+
+    startWith("payroll", old);
+    time.run(3 * MINUTE);
+
+    assertThat(old.accepted).containsExactlyInAnyOrderElementsOf(ids);
+  }
+
+  @Test
+  void twoSidecarsWithOneUrlOnLoopbackGetOnlyTheirOwnEvents() {
+    App payroll = new App("app", Set.of());
+    List<String> ours = owe("app", 5);
+    List<String> theirs = owe("app", 5, "payroll", 0);
+    start(app);
+    time.run(10 * SECOND);
+    assertThat(app.accepted).containsExactlyInAnyOrderElementsOf(ours);
+
+    startWith("payroll", payroll);
+    time.run(10 * MINUTE);
+
+    assertThat(payroll.accepted).containsExactlyInAnyOrderElementsOf(theirs);
   }
 
   @Test

@@ -4,22 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.message.Outcome;
 import io.oncegate.spi.DeliveryListener.Result;
+import io.oncegate.spi.ReceiverClient;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When events are tried, with receivers, stores and instances that fail. */
 class RetriesTest extends DeliveryFixture {
   static Stream<Outcome> failures() {
-    return Stream.of(UNREACHABLE, SILENCE, answer(503), answer(500), answer(404), answer(307));
+    return Stream.of(UNREACHABLE, SILENCE, answer(503), answer(500), answer(307));
   }
 
   @Test
   void twoInstancesDeliverABacklogOnceAndAFewAtATime() {
-    List<String> ids = owe("app", 2_000);
+    List<String> ids = owe("app", 500);
     start(app);
     start(app);
     time.run(SECOND);
@@ -36,33 +39,36 @@ class RetriesTest extends DeliveryFixture {
     app.always(failure);
     start(app);
     for (int minute = 0; minute < 10; minute++) {
-      owe("app", 20);
+      owe("app", 3);
       time.run(MINUTE);
     }
-    assertThat(outbox.size()).isEqualTo(200);
+    assertThat(outbox.size()).isEqualTo(30);
 
     app.always(answer(200));
-    time.run(MINUTE + 2 * SECOND);
+    time.run(MINUTE + 2 * SECOND + (failure.equals(SILENCE) ? ReceiverClient.TIMEOUT_MILLIS : 0));
 
-    assertThat(app.accepted).hasSize(200);
+    assertThat(app.accepted).hasSize(30);
     assertThat(outbox.size()).isZero();
   }
 
+  static Stream<Outcome> outages() {
+    return Stream.of(UNREACHABLE, SILENCE, answer(503));
+  }
+
   @ParameterizedTest
-  @MethodSource("failures")
+  @MethodSource("outages")
   void aDeadReceiverIsOnlyProbedHoweverMuchItIsOwed(Outcome failure) {
     app.always(failure);
-    owe("app", 2_000);
+    owe("app", 500);
     start(app);
-    time.run(2 * MINUTE);
+    time.run(MINUTE);
     app.tries.clear();
     outbox.calls = 0;
 
-    time.run(10 * MINUTE);
+    time.run(2 * MINUTE);
 
-    int most = Failure.of(failure, 0).kind() == Failure.Kind.REFUSED ? 600 : 20;
-    assertThat(app.tries).hasSizeBetween(10, most);
-    assertThat(outbox.calls).isLessThan(2 * most + 20);
+    assertThat(app.tries).hasSizeBetween(90, 120);
+    assertThat(outbox.calls).isLessThan(250);
   }
 
   static Stream<Outcome> refusals() {
@@ -85,20 +91,48 @@ class RetriesTest extends DeliveryFixture {
     assertThat(outbox.size()).isEqualTo(3);
   }
 
-  @Test
-  void aBurstOfRefusedEventsDelaysOthersOnlyOnce() {
-    List<String> refused = owe("app", 100);
-    app.answers = id -> refused.contains(id) ? answer(422) : answer(204);
+  @ParameterizedTest
+  @ValueSource(ints = {400, 404, 500})
+  void aStreamOfRefusedEventsDelaysNoOthers(int status) {
+    Set<String> wanted = new HashSet<>();
+    app.answers = id -> answer(wanted.contains(id) ? 204 : status);
     start(app);
-    time.run(100);
-    List<String> behind = owe("app", 1);
-    time.run(2 * MINUTE);
-    assertThat(app.accepted).isEqualTo(behind);
 
-    time.run(5 * MINUTE);
-    List<String> later = owe("app", 1);
-    time.run(300);
-    assertThat(app.accepted).containsAll(later);
+    for (int round = 0; round < 5; round++) {
+      owe("app", 100);
+      time.run(1);
+      wanted.addAll(owe("app", 1));
+      time.run(500);
+      assertThat(app.accepted).containsAll(wanted);
+    }
+  }
+
+  @Test
+  void eventsThatMakeTheReceiverHangDelayOthersByASecondEach() {
+    List<String> hanging = owe("app", 20);
+    app.answers = id -> hanging.contains(id) ? SILENCE : answer(204);
+    start(app);
+    time.run(20 * SECOND);
+
+    List<String> behind = owe("app", 1);
+    time.run(25 * SECOND);
+
+    assertThat(app.accepted).isEqualTo(behind);
+  }
+
+  @Test
+  void aLargeBacklogThatIsRefusedIsTriedMoreRarelyAndArrivesWithinItsAge() {
+    app.always(answer(500));
+    owe("app", 1_500);
+    start(app);
+    time.run(MINUTE);
+    // By their age alone, each would have had 27 tries.
+    assertThat(app.tries.size()).isBetween(1_500, 7 * 1_500);
+
+    app.always(answer(200));
+    time.run(MINUTE);
+
+    assertThat(outbox.size()).isZero();
   }
 
   @Test
@@ -159,18 +193,18 @@ class RetriesTest extends DeliveryFixture {
 
   @Test
   void aDeadReceiversOldEventsAreGivenUpFasterThanItIsProbed() {
-    owe("app", 200, "bank", 3 * DAY - 20 * MINUTE);
-    owe("app", 100, "bank", DAY);
+    owe("app", 900, "bank", 3 * DAY - 11 * MINUTE);
+    owe("app", 10, "bank", DAY);
     app.always(UNREACHABLE);
     start(app);
-    time.run(19 * MINUTE);
+    time.run(11 * MINUTE - SECOND);
     assertThat(givenUp).isEmpty();
 
-    time.run(2 * MINUTE);
-    assertThat(givenUp).hasSizeGreaterThan(50);
-    time.run(HOUR);
-    assertThat(givenUp).hasSize(200);
-    assertThat(outbox.size()).isEqualTo(100);
+    time.run(10 * SECOND);
+    assertThat(givenUp).hasSizeGreaterThan(100);
+    time.run(16 * MINUTE);
+    assertThat(givenUp).hasSize(900);
+    assertThat(outbox.size()).isEqualTo(10);
   }
 
   @Test

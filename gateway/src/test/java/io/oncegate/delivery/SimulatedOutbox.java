@@ -77,7 +77,12 @@ final class SimulatedOutbox implements Outbox, QueueMarks {
   @Override
   public CompletableFuture<Map<String, Counts>> count() {
     Map<String, Counts> counts = new HashMap<>();
-    queues.forEach((name, queue) -> counts.put(name, new Counts(queue.size(), 0, 0)));
+    queues.forEach(
+        (name, queue) -> {
+          long age =
+              queue.stream().mapToLong(each -> time.now() - each.event().at()).max().orElse(0);
+          counts.put(name, new Counts(queue.size(), age, 0));
+        });
     return call(() -> counts);
   }
 

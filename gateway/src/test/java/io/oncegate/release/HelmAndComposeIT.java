@@ -69,6 +69,7 @@ class HelmAndComposeIT extends DeployFiles {
         "config.upstreams.bank.retension=30d | retension",
         "networkPolicy.callers[0].podSelector.matchLabel.app=billing | matchLabel",
         "networkPolicy.upstreams.bank[0].ipBlock.cidr=10.0.0.0/8 | a listen of its own",
+        "config.notify[0].url=http://billing/events | secret",
         "config.upstreams.bank.background=true | background needs config.store.encryption_keys",
         "config.upstreams.bank.routes[0].match=POST /a,config.upstreams.bank.routes[0].background.resend_for=1h | background needs",
         "config.upstreams.bank.preset=stripe-webhook | Add verify",
@@ -98,6 +99,22 @@ class HelmAndComposeIT extends DeployFiles {
 
     assertThat(configurationIn(objects)).contains("hunter2");
     assertThat(objects.toString()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void receiversOfEventsRender() throws IOException {
+    String yaml =
+        configurationIn(
+            render(
+                EXAMPLE,
+                """
+                --set-json=config.notify=[{"url": "http://billing:3000/events?from=gate",
+                  "secret": "${file:/run/secrets/oncegate/notify-secret}", "after": "30s",
+                  "events": ["record.unknown"], "upstreams": ["payments"],
+                  "proxy": "http://egress:3128"}]"""));
+
+    assertThat(yaml(yaml).at("/notify/0/url").asString()).endsWith("/events?from=gate");
+    checkedDrainSeconds(yaml);
   }
 
   @Test

@@ -68,11 +68,11 @@ class EventDeliveryTest extends Scenario {
   }
 
   @Test
-  void aBacklogOfManyRoundsOfPostsArrivesOnceEach() {
+  void aBacklogBeyondThePostsAllowedAtOnceArrivesOnceEach() {
     notifyOnly(app.entry("/many", COMPLETIONS));
     app.server().always(Script.stallThen(gate, Script.answer()));
     double delivered = tries("delivered");
-    List<String> keys = IntStream.range(0, 150).mapToObj(n -> key + n).toList();
+    List<String> keys = IntStream.range(0, 80).mapToObj(n -> key + n).toList();
     Answers.readAll(keys.stream().map(each -> gateway.begin("/bank/a", each, each)).toList());
     app.server().awaitCalls(64);
     assertThat(app.server().calls()).hasSize(64);
@@ -130,17 +130,42 @@ class EventDeliveryTest extends Scenario {
   }
 
   @Test
-  void owedEventsFollowAChangedUrl() {
-    try (var mistyped = FakeReceiver.start()) {
+  void anEgressProxyIsAskedForATunnelAndAloneGetsItsPassword() {
+    // The fake plays the proxy, and then the far end.
+    app.server().next(Script.raw("HTTP/1.1 200 Connection established\r\n\r\n"));
+    notifyOnly(
+        "{url: \"http://app.invalid/in\", secret: %s, proxy: \"http://gate:p%%40ss@127.0.0.1:%d\", %s}"
+            .formatted(FakeReceiver.SECRET, app.server().port(), COMPLETIONS));
+    double delivered = tries("delivered");
+    pay(gateway, key);
+
+    await().until(() -> tries("delivered") > delivered);
+
+    assertThat(app.server().calls())
+        .map(call -> call.target() + " " + call.header("Proxy-Authorization"))
+        .containsExactly("app.invalid:80 Basic Z2F0ZTpwQHNz", "/in null");
+    assertThat(app.server().effects().get(0).header("Host")).isEqualTo("app.invalid");
+  }
+
+  @Test
+  void owedEventsFollowAChangedUrlAndARenamedUpstream() {
+    String file = "upstreams: {%s url: \"%s\"}}\nnotify: [%s]";
+    try (var mistyped = FakeReceiver.start();
+        TestGateway renamed =
+            TestGateway.start(
+                file.formatted("bank: {", provider.url(), mistyped.entry("/", COMPLETIONS)))) {
       mistyped.server().always(Script.respond(404, "{}"));
-      notifyOnly(mistyped.entry("/", COMPLETIONS));
-      pay(gateway, key);
+      pay(renamed, key);
       mistyped.server().awaitCalls(1);
-      double delivered = tries("delivered");
 
-      notifyOnly(app.entry("/corrected", COMPLETIONS));
+      String next =
+          file.formatted(
+              "money: {formerly: [{name: bank}],",
+              provider.url(),
+              app.entry("/corrected", COMPLETIONS + ", upstreams: money"));
+      assertThat(renamed.reload(next, true).status()).isEqualTo(200);
 
-      await().until(() -> tries("delivered") > delivered);
+      await().atMost(Duration.ofSeconds(14)).until(() -> !app.server().effects().isEmpty());
       assertThat(app.server().effects())
           .map(post -> post.target() + post.header("webhook-id"))
           .containsExactly("/corrected" + mistyped.server().calls().get(0).header("webhook-id"));

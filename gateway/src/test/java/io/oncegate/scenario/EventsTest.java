@@ -174,15 +174,20 @@ class EventsTest extends Scenario {
     expect(PATIENT, RELEASED);
   }
 
+  /** In one test, so that the pauses before the two resends pass together. */
   @Test
-  void whatTheWorkerSettlesIsTold() {
+  void whatTheWorkerOrARetrySettlesAfterA504IsTold() {
     provider.always(Script.actThenClose());
     assertThat(gateway.post("/worked/payments", key, BILL, TOKEN).status()).isIn(503, 504);
+    assertThat(gateway.post("/bank/payments", key, BILL, TOKEN).status()).isIn(503, 504);
     provider.always(Script.answer());
+    retryUntil(201, () -> gateway.post("/bank/payments", key, BILL, TOKEN));
 
-    JsonNode data = expect(PATIENT, COMPLETED).get(0).get("data");
-
-    assertThat(data.at("/background/resends").asInt()).isPositive();
+    assertThat(expect(PATIENT, COMPLETED, COMPLETED))
+        .filteredOn(event -> event.at("/data/background/resends").asInt(0) > 0)
+        .map(event -> event.at("/data/upstream").asString())
+        .containsExactly("worked");
+    // Both upstreams forward the one key to the one provider.
     assertThat(provider.effects()).hasSize(1);
   }
 
@@ -207,17 +212,6 @@ class EventsTest extends Scenario {
 
     assertThat(both.get(0).get("timestamp")).isEqualTo(both.get(1).get("timestamp"));
     assertThat(both.get(0).get("data")).isEqualTo(both.get(1).get("data"));
-  }
-
-  @Test
-  void whatARetrySettlesAfterA504IsTold() {
-    provider.always(Script.actThenClose());
-    assertThat(gateway.post("/bank/payments", key, BILL, TOKEN).status()).isIn(503, 504);
-    provider.always(Script.answer());
-    retryUntil(201, () -> gateway.post("/bank/payments", key, BILL, TOKEN));
-
-    expect(PATIENT, COMPLETED);
-    assertThat(provider.effects()).hasSize(1);
   }
 
   @Test
