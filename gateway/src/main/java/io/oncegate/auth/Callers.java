@@ -19,12 +19,30 @@ public final class Callers {
   /** For a caller whose usual header is taken by the provider's own credential. */
   public static final String HEADER = "Oncegate-Token";
 
+  private static final int MIN_SAFE_TOKEN_CHARS = 16;
+
   /**
    * A request's caller.
    *
    * @param others the request's headers without those that carried the token
    */
   public record Recognized(String name, String token, Headers others) {
+    /**
+     * Whether a text holds the token. A short one may be part of a word by chance, so it counts
+     * only between two of these separators or the text's ends.
+     */
+    public boolean isIn(String text, String separators) {
+      for (int at = text.indexOf(token); at >= 0; at = text.indexOf(token, at + 1)) {
+        int end = at + token.length();
+        if (!isShort(token)
+            || ((at == 0 || separators.indexOf(text.charAt(at - 1)) >= 0)
+                && (end == text.length() || separators.indexOf(text.charAt(end)) >= 0))) {
+          return true;
+        }
+      }
+      return false;
+    }
+
     /** Leaves out the token. */
     @Override
     public String toString() {
@@ -40,6 +58,10 @@ public final class Callers {
   Callers(Map<String, String> namesByToken) {
     namesByToken.forEach((token, name) -> namesByHash.put(hash(token), name));
     names = namesByToken.values().stream().distinct().toList();
+  }
+
+  static boolean isShort(String token) {
+    return token.length() < MIN_SAFE_TOKEN_CHARS;
   }
 
   /** In the order of the file. */

@@ -5,6 +5,7 @@ import io.oncegate.config.yaml.ConfigNode;
 import io.oncegate.config.yaml.Section;
 import io.oncegate.config.yaml.Setting;
 import io.oncegate.config.yaml.ValueType;
+import io.oncegate.config.yaml.Warnings;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class CallersReader {
   static final String EXAMPLE = "callers: {billing: \"${BILLING_TOKEN}\"}";
 
-  private static final int MIN_TOKEN_CHARS = 16;
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}");
 
   public static final Section SETTINGS = new Section();
@@ -22,12 +22,13 @@ public final class CallersReader {
       SETTINGS.add(
           "callers",
           ValueType.mapOf(ValueType.listOf(SecretEntries.VALUE).schema()),
-          "Who may use it: a name, and that caller's token or tokens, of at least 16 characters. Any other request gets 401.");
+          "Who may use it: a name, and that caller's token or tokens. Any other request gets 401.");
 
   private CallersReader() {}
 
   /** Null if anybody may use the upstream. */
-  public static @Nullable Callers read(ConfigNode upstream) throws ConfigException {
+  public static @Nullable Callers read(ConfigNode upstream, Warnings warnings)
+      throws ConfigException {
     ConfigNode callers = CALLERS.node(upstream);
     if (!SecretEntries.isWritten(callers, EXAMPLE)) {
       return null;
@@ -39,7 +40,7 @@ public final class CallersReader {
         throw caller.getValue().error("needs a token; to revoke them all, remove the caller");
       }
       for (ConfigNode written : caller.getValue().items()) {
-        String other = namesByToken.putIfAbsent(token(written), caller.getKey());
+        String other = namesByToken.putIfAbsent(token(written, warnings), caller.getKey());
         if (other != null) {
           throw written.error("repeats a token of " + other + "; each must be different");
         }
@@ -48,15 +49,13 @@ public final class CallersReader {
     return new Callers(namesByToken);
   }
 
-  private static String token(ConfigNode node) throws ConfigException {
+  private static String token(ConfigNode node, Warnings warnings) throws ConfigException {
     String token = SecretEntries.text(node);
     if (!token.matches("[!-~]+")) {
       throw node.error("must be printable ASCII without spaces; leave out a scheme such as Bearer");
     }
-    if (token.length() < MIN_TOKEN_CHARS) {
-      throw node.error(
-          "is short enough to be guessed; it needs %d characters or more, and `openssl rand -hex 24` makes one"
-              .formatted(MIN_TOKEN_CHARS));
+    if (Callers.isShort(token)) {
+      warnings.add(node, "is short enough to be guessed; `openssl rand -hex 24` makes a good one");
     }
     return token;
   }

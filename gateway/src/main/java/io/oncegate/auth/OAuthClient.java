@@ -53,6 +53,17 @@ public record OAuthClient(
     return endpoint.startsWith(base + "/") ? endpoint.substring(base.length()) : null;
   }
 
+  /**
+   * Whether a request at the endpoint's path asks for a token: some providers serve every call at
+   * one path. Without a secret any request there could draw one, by the certificate alone.
+   */
+  public boolean isAskedBy(@Nullable String query) {
+    String own = tokenUrl.getRawQuery();
+    return own == null
+        || secret == null
+        || (query != null && List.of(query.split("&")).containsAll(List.of(own.split("&"))));
+  }
+
   /** {@code path} is relative to the URL of the client that will send it. */
   Request tokenRequest(String path) {
     Headers headers =

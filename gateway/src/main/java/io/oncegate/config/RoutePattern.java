@@ -71,6 +71,14 @@ public final class RoutePattern {
     return new RoutePattern(method(parts.group(1)), segments, openEnded);
   }
 
+  /** The pattern of exactly these decoded segments, with any method. */
+  static RoutePattern ofLiterals(List<String> path) {
+    return new RoutePattern(
+        null,
+        path.stream().map(literal -> new SegmentPattern(literal, false, null, "")).toList(),
+        false);
+  }
+
   /** The upper-case form of a known method. */
   public static String method(String text) {
     String method = text.toUpperCase(Locale.ROOT);

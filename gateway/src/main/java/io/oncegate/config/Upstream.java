@@ -52,9 +52,12 @@ public record Upstream(
     return webhook == null || listen == null;
   }
 
-  /** Whether the caller of a kept request may still use it. */
-  public boolean admits(CallerProof caller) {
-    return callers == null || callers.names().contains(caller.name());
+  /** Whether the caller of a kept request may still use it, under that name or an equivalent. */
+  public boolean admits(CallerProof caller, Route route) {
+    return callers == null
+        || callers.names().contains(caller.name())
+        || route.identity().credentials().othersLike(caller.name()).stream()
+            .anyMatch(callers.names()::contains);
   }
 
   /** The listed routes, and then the fallback. */
@@ -120,10 +123,14 @@ public record Upstream(
   }
 
   /** Whether a request asks the provider for an OAuth token, on a route of any mode. */
-  public boolean drawsToken(String method, List<String> segments) {
+  public boolean drawsToken(String method, List<String> segments, @Nullable String query) {
     String upperCase = method.toUpperCase(Locale.ROOT);
-    String endpoint = auth instanceof OAuthClient client ? client.pathBelow(url) : null;
-    return (endpoint != null && segmentsOf(endpoint).equals(segments))
+    String endpoint =
+        auth instanceof OAuthClient client && client.isAskedBy(query)
+            ? client.pathBelow(url)
+            : null;
+    return (endpoint != null
+            && RoutePattern.ofLiterals(segmentsOf(endpoint)).match(upperCase, segments) != null)
         || routesWithFallback()
             .map(Route::tokenRoute)
             .anyMatch(pattern -> pattern != null && pattern.match(upperCase, segments) != null);

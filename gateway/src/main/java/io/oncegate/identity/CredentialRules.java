@@ -80,7 +80,8 @@ public record CredentialRules(
     return variants;
   }
 
-  private List<String> othersLike(String value) {
+  /** The other values of the groups that list this one. */
+  public List<String> othersLike(String value) {
     return equivalent.isEmpty()
         ? List.of()
         : equivalent.stream()

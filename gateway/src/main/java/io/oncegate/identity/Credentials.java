@@ -32,7 +32,7 @@ final class Credentials {
   /** Among a record's names: the first request had no credential at all. */
   private static final String NONE = ":none";
 
-  /** Among a record's names: the caller's name, which is its credential under {@code auth}. */
+  /** Among a record's names: the caller's name, under {@code auth} or for want of a credential. */
   private static final String CALLER = ":caller";
 
   private static final Pattern SIGV4_KEY_ID =
@@ -66,6 +66,10 @@ final class Credentials {
       }
       addNamed(HeaderRole.ACCOUNT::equals, names);
       names.add(AUTOMATIC);
+    }
+    // The token has been taken out, and nothing else would tell this caller from the next.
+    if (rules.match() && !proof.name().isEmpty() && onlyNamesAccounts(names)) {
+      names.add(CALLER);
     }
     Bytes hash = rules.match() ? hash(lasting(fields(names), proof.client())) : Bytes.EMPTY;
     if (rules.required() && isAnonymous()) {
@@ -160,6 +164,11 @@ final class Credentials {
 
   private boolean hasAnyOf(Collection<String> names) {
     return !fields(names).isEmpty();
+  }
+
+  private boolean onlyNamesAccounts(Collection<String> names) {
+    return fields(names).stream()
+        .allMatch(field -> HeaderRole.of(field.name()) == HeaderRole.ACCOUNT);
   }
 
   private List<Headers.Field> fields(Collection<String> names) {

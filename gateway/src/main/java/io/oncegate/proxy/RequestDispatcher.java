@@ -50,7 +50,7 @@ final class RequestDispatcher {
     long length = Framing.length(request);
     if (caller != null
         && upstream.auth() != null
-        && upstream.drawsToken(head.method(), routed.target().segments())) {
+        && upstream.drawsToken(head.method(), routed.target().segmentsIfSplit(), head.query())) {
       return new OwnTokenHandler(caller.token(), responder);
     }
     long tokenRetention = upstream.retentionOfTokensFrom(head.method(), routed.target().segments());

@@ -48,7 +48,7 @@ record UpstreamRoutes(Upstream upstream, Executor reader) implements KeptRoutes 
           route.policy().background() == null ? Stall.BACKGROUND_OFF : Stall.NO_MEANS);
     }
     CallerProof caller = CallerProof.of(kept.caller());
-    if (!upstream.admits(caller)) {
+    if (!upstream.admits(caller, route)) {
       return new Unrouted(Stall.CALLER_REMOVED);
     }
     Identification found = route.identity().identify(request, match.params(), caller, memory);

@@ -7,6 +7,7 @@ import static io.oncegate.config.Configs.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.config.Config;
+import io.oncegate.config.Route;
 import io.oncegate.config.Upstream;
 import io.oncegate.config.diff.Change;
 import io.oncegate.config.diff.IdentityChanges;
@@ -45,7 +46,6 @@ class AuthSettingsTest {
           callers: [$token] | expected a map
           callers: {billing: ""} | billing: is empty
           callers: {billing: []} | needs a token
-          callers: {billing: s3cret} | short enough to be guessed
           callers: {billing: Bearer $token} | leave out a scheme
           callers: {billing:$token} | a name without a value
           callers: {billing: $token,s3cret} | a name without a value
@@ -82,6 +82,15 @@ class AuthSettingsTest {
           """)
   void aFaultIsNamedWithoutItsSecret(String settings, String message) {
     assertThat(error(bankWith(expand(settings)))).contains(message).doesNotContain("s3cret");
+  }
+
+  @Test
+  void aShortTokenDrawsAWarning() throws ConfigException {
+    assertThat(config("callers: {billing: s3cret}").warnings())
+        .singleElement()
+        .asString()
+        .contains("callers.billing: is short enough to be guessed")
+        .doesNotContain("s3cret");
   }
 
   @ParameterizedTest
@@ -153,12 +162,13 @@ class AuthSettingsTest {
   @Test
   void aKeptRequestIsAdmittedWhileItsCallerIsListed() throws ConfigException {
     Upstream listing = bank(expand("$callers"));
+    Route route = listing.fallback();
     CallerProof unnamed = CallerProof.of(List.of(Bytes.EMPTY, Bytes.EMPTY));
 
-    assertThat(listing.admits(unnamed.withName("billing"))).isTrue();
-    assertThat(listing.admits(unnamed.withName("agent"))).isFalse();
-    assertThat(listing.admits(unnamed)).isFalse();
-    assertThat(bank("retention: 7d").admits(unnamed)).isTrue();
+    assertThat(listing.admits(unnamed.withName("billing"), route)).isTrue();
+    assertThat(listing.admits(unnamed.withName("agent"), route)).isFalse();
+    assertThat(listing.admits(unnamed, route)).isFalse();
+    assertThat(bank("retention: 7d").admits(unnamed, route)).isTrue();
   }
 
   private static Config config(String settings) throws ConfigException {

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 /** What a whole gateway writes about the requests that it serves. */
 class AccessLogTest extends Scenario {
   @Test
-  void noQueryIsLoggedWhateverBecomesOfTheRequest() {
+  void noQueryOrCallersTokenIsLoggedWhateverBecomesOfTheRequest() {
     GatewayProcess gateway =
         process(
             """
@@ -18,6 +18,10 @@ class AccessLogTest extends Scenario {
             upstreams:
               bank: {url: $provider}
               mail: {url: $provider, mode: observe}
+              held:
+                url: $provider
+                callers: {billing: billing-secret-token}
+                auth: {headers: {Authorization: Bearer sk_secret}}
             """);
 
     gateway.post("/bank/payments?api_key=secret", key, BILL);
@@ -26,6 +30,11 @@ class AccessLogTest extends Scenario {
     gateway.call("GET", "http://bank.example/bank/balance?api_key=secret", "");
     gateway.call("GET", "/nowhere?api_key=secret", "");
     gateway.call("GET", "/bank/../up?api_key=secret", "");
+    String token = "Authorization: Bearer billing-secret-token";
+    gateway.post("/held/payments?api_key=secret", key, BILL, token);
+    gateway.post("/held/payments", "billing-secret-token", BILL, token);
+    gateway.call("GET", "/held/billing-secret-token/balance", "", token);
+    gateway.call("GET", "/held/billing-secret-token/balance", "");
     gateway.terminate();
     gateway.awaitExit();
 
@@ -36,10 +45,14 @@ class AccessLogTest extends Scenario {
             "path=/mail/messages status=201",
             "path=/bank/balance status=201",
             "path=/nowhere status=404",
-            "status=400")
+            "status=400",
+            "path=/held/payments status=201",
+            "path=/held/payments status=400",
+            "path=/held status=400",
+            "path=/held status=401 outcome=caller_unauthorized")
         .doesNotContain("api_key", "secret");
     assertThat(provider.calls())
-        .hasSize(3)
+        .hasSize(4)
         .allMatch(call -> call.target().endsWith("?api_key=secret"));
   }
 

@@ -194,6 +194,7 @@ class CallersTest extends Scenario {
     for (Message refusal :
         new Message[] {
           gateway.call("TRACE", "/bank/", "", AS_AGENT),
+          gateway.call("GET", "/bank/", "", AS_AGENT, "X-HTTP-Method-Override: trace"),
           gateway.call("GET", "/bank/balance?key=" + BILLING.replace("+", "%2B"), "", AS_BILLING),
           gateway.call("GET", "/bank/" + AGENT + "/balance", "", AS_AGENT),
           gateway.post("/bank/payments", AGENT, BILL, AS_AGENT)
@@ -219,6 +220,36 @@ class CallersTest extends Scenario {
     assertThat(provider.calls())
         .hasSize(2)
         .allSatisfy(call -> assertThat(call.head()).contains(own).doesNotContain(BILLING));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Authorization: Bearer ", "Oncegate-Token: "})
+  void withoutAuthOrAnyOtherCredentialARecordBelongsToItsCallersName(String place) {
+    Message first = gateway.post("/listed/payments", key, BILL, place + BILLING, "Account-Id: a");
+
+    assertProblem(
+        gateway.post("/listed/payments", key, BILL, place + AGENT, "Account-Id: a"),
+        403,
+        "credential_mismatch");
+    assertReplay(
+        gateway.post("/listed/payments", key, BILL, place + NEXT_BILLING, "Account-Id: a"), first);
+    assertLedger(1, 1);
+  }
+
+  @Test
+  void aShortTokenWorksAndIsNotSeenInOtherWords() {
+    TestGateway own =
+        gateway(bank("callers: {billing: pay}, auth: {headers: {Authorization: Bearer sk_live}}"));
+    String token = "Authorization: Bearer pay";
+
+    assertAnswer(
+        own.post("/bank/payments?kind=payout", key, BILL, token, "User-Agent: pay-sdk/1"),
+        201,
+        "stored");
+    assertProblem(own.post("/bank/payments?a=1&key=pay", key, BILL, token), 400, "bad_request");
+    assertProblem(own.post("/bank/pay/payments", key, BILL, token), 400, "bad_request");
+    assertProblem(own.post("/bank/payments", key, BILL, token, "X-Note: pay"), 400, "bad_request");
+    assertLedger(1, 1);
   }
 
   @Test

@@ -31,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 
 /** Upstreams whose OAuth tokens the gateway draws itself. Each test has an upstream of its own. */
@@ -214,6 +215,31 @@ class HeldTokenTest extends Scenario {
     assertThat(provider.effects())
         .map(call -> call.header("Authorization"))
         .containsExactly("Bearer drawn", "Bearer held");
+  }
+
+  /** There the upstream's client certificate alone could draw a token for the caller. */
+  @ParameterizedTest
+  @ValueSource(strings = {"/OAuth/Token", "/oauth/token;v=1", "/oauth/token/;v", "/oauth%2Ftoken"})
+  void noSpellingOfTheTokenUrlTakesACallerToIt(String path) {
+    load("url: \"%s\", %s".formatted(issuer.url(), held(issuer.url() + "/oauth/token", CLIENT)));
+
+    Message drawn =
+        gateway.call("POST", "/" + bank + path, "grant_type=client_credentials", FORM, AS_BILLING);
+
+    assertThat(drawn.json().get("access_token").asString()).isEqualTo(TOKEN);
+    assertThat(issuer.calls()).isEmpty();
+  }
+
+  @Test
+  void aPaymentAtThePathOfTheTokenUrlIsSentIfTheQueryTellsThemApart() {
+    load("url: \"%s\", %s".formatted(issuer.url(), held(issuer.url() + "/api?do=token", CLIENT)));
+
+    Message drawn = gateway.post("/" + bank + "/api?v=2&do=token", null, "{}", AS_BILLING);
+    Message paid = gateway.post("/" + bank + "/api?do=pay", key, BILL, AS_BILLING);
+
+    assertThat(drawn.text()).contains(TOKEN);
+    assertAnswer(paid, 200, "stored");
+    assertThat(issuer.calls()).map(Message::target).containsExactly("/api?do=token", "/api?do=pay");
   }
 
   @Test

@@ -1,9 +1,11 @@
 package io.oncegate.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.stripe.StripeClient;
 import com.stripe.exception.ApiConnectionException;
+import com.stripe.exception.AuthenticationException;
 import com.stripe.exception.StripeException;
 import com.stripe.model.Charge;
 import com.stripe.net.HttpURLConnectionClient;
@@ -30,7 +32,17 @@ class StripeSdkTest extends Scenario {
           .setSource("tok_visa")
           .build();
 
-  private final TestGateway gateway = gateway("upstreams: {stripe: {url: \"$provider\"}}");
+  private final TestGateway gateway =
+      gateway(
+          """
+          upstreams:
+            stripe: {url: $provider}
+            held:
+              preset: stripe
+              url: $provider
+              callers: {billing: billing-token-0123456789}
+              auth: {headers: {Authorization: Bearer sk_test_held}}
+          """);
   private final List<Throwable> failures = new ArrayList<>();
 
   @BeforeEach
@@ -46,7 +58,7 @@ class StripeSdkTest extends Scenario {
   void aFirstAttemptThatTimesOutMakesOneCharge() throws StripeException {
     provider.next(Script.actThenStall(gate));
 
-    Charge charge = charge(gateway.proxyUrl() + "/stripe");
+    Charge charge = charge(gateway.proxyUrl() + "/stripe", "sk_test_local");
 
     assertThat(failures).isNotEmpty().hasOnlyElementsOfType(SocketTimeoutException.class);
     assertThat(charge.getId()).isEqualTo("ch_1");
@@ -56,16 +68,32 @@ class StripeSdkTest extends Scenario {
   }
 
   @Test
+  void aCallersTokenServesAsTheApiKey() throws StripeException {
+    String held = gateway.proxyUrl() + "/held";
+    provider.next(Script.actThenStall(gate));
+
+    assertThat(charge(held, "billing-token-0123456789").getId()).isEqualTo("ch_1");
+    assertThatExceptionOfType(AuthenticationException.class)
+        .isThrownBy(() -> charge(held, "sk_test_held"))
+        .withMessageContaining("caller_unauthorized");
+
+    assertLedger(1, 1);
+    assertThat(provider.calls().get(0).headers("Authorization"))
+        .containsExactly("Bearer sk_test_held");
+    assertThat(provider.calls().get(0).head()).doesNotContain("billing-token");
+  }
+
+  @Test
   void withoutTheGatewayTheSameTimeoutChargesAgain() throws StripeException {
     provider.next(Script.actThenStall(gate));
 
-    charge(provider.url());
+    charge(provider.url(), "sk_test_local");
 
     assertThat(provider.effects()).hasSizeGreaterThan(1);
   }
 
   /** The provider answers only once the SDK has given up on an attempt. */
-  private Charge charge(String base) throws StripeException {
+  private Charge charge(String base, String apiKey) throws StripeException {
     var watched =
         new HttpURLConnectionClient() {
           @Override
@@ -82,7 +110,7 @@ class StripeSdkTest extends Scenario {
         };
     var options =
         RequestOptions.builder()
-            .setApiKey("sk_test_local")
+            .setApiKey(apiKey)
             .setBaseUrl(base)
             .setReadTimeout(500)
             .setMaxNetworkRetries(5)

@@ -67,9 +67,39 @@ class WorkerCredentialsTest extends Scenario {
     assertThat(provider.calls()).map(Message::text).containsOnly(BILL);
   }
 
+  @Test
+  void aRevokedCallersRequestIsLeftAloneAndARenamedOnesIsSettled() {
+    String yaml =
+        "store: {path: data, encryption_keys: [%s]}\n".formatted(NEW_KEY)
+            + upstreams("{headers: {Authorization: Bearer sk_live}}");
+    String revoked = yaml.replace("billing: ", "invoices: ");
+    provider.always(Script.respond(503, "{}", "Retry-After: 1"));
+    try (TestGateway gateway = TestGateway.start(yaml)) {
+      assertAnswer(pay(gateway), 503, "unknown");
+
+      assertThat(gateway.reload(revoked, false).status()).isEqualTo(200);
+      awaitReason(gateway, "caller_removed");
+      provider.always(Script.answer());
+      assertThat(provider.effects()).isEmpty();
+
+      String renamed = revoked + "    credentials: {equivalent: [[billing, invoices]]}";
+      assertThat(gateway.reload(renamed, false).status()).isEqualTo(200);
+      gateway.awaitState("bank", key, "completed");
+      assertAnswer(pay(gateway), 201, "replayed");
+    }
+    assertThat(provider.effects()).hasSize(1);
+    assertThat(provider.calls()).allSatisfy(call -> assertThat(call.head()).doesNotContain(TOKEN));
+  }
+
   private String bank(EmbeddedFile store, String tokenPath, String... keys) {
     return store.section().replace("}", ", encryption_keys: " + List.of(keys) + "}")
-        + """
+        + upstreams(
+            "{oauth2: {token_url: \"%s\", client_id: shop, client_secret: s3cret}}"
+                .formatted(issuer.url() + tokenPath));
+  }
+
+  private String upstreams(String auth) {
+    return """
         upstreams:
           bank:
             url: %s
@@ -77,9 +107,9 @@ class WorkerCredentialsTest extends Scenario {
             provider_window: 24h
             background: {resend_for: 1h}
             callers: {billing: %s}
-            auth: {oauth2: {token_url: "%s", client_id: shop, client_secret: s3cret}}
+            auth: %s
         """
-            .formatted(provider.url(), TOKEN, issuer.url() + tokenPath);
+        .formatted(provider.url(), TOKEN, auth);
   }
 
   private Message pay(TestGateway gateway) {

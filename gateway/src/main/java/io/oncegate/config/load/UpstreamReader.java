@@ -122,7 +122,7 @@ record UpstreamReader(
     }
     URI url = URL.read(layered);
     ConfigNode tls = TLS.read(layered);
-    Callers callers = CallersReader.read(own);
+    Callers callers = CallersReader.read(own, warnings);
     Auth auth = AuthReader.read(own);
     boolean usesTls =
         url.getScheme().equals("https")

@@ -148,6 +148,8 @@ class ConfigLoaderTest {
         Map.of(
             "ADMIN_TOKEN",
             "0123456789abcdef",
+            "ONCEGATE_KEY",
+            "A".repeat(43) + "=",
             "REDIS_URL",
             "redis://127.0.0.1",
             "STRIPE_WEBHOOK_SECRET",
