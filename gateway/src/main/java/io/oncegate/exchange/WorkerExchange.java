@@ -4,9 +4,11 @@ import io.oncegate.capacity.Permit;
 import io.oncegate.core.background.WorkerDecider;
 import io.oncegate.core.decision.Claim;
 import io.oncegate.core.decision.Decision;
+import io.oncegate.core.decision.LookupDecider;
 import io.oncegate.core.decision.Placement;
 import io.oncegate.core.decision.ResultDecider;
 import io.oncegate.core.message.Outcome;
+import io.oncegate.core.policy.Lookup;
 import io.oncegate.core.record.Background;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
@@ -15,6 +17,7 @@ import io.oncegate.store.StoreReply;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -140,7 +143,7 @@ public final class WorkerExchange {
 
   private void onResult(StepResult result) {
     if (result instanceof StepResult.Claimed claimed) {
-      send(claimed);
+      onClaimed(claimed);
     } else if (result instanceof StepResult.Pointed pointed) {
       placement = placement.afterWriting(pointed.pointer());
       decide();
@@ -154,16 +157,43 @@ public final class WorkerExchange {
     } else if (result instanceof StepResult.LookedUp lookedUp) {
       record(Background.Step.LOOKUP, lookedUp.decider(), lookedUp.current());
     } else if (result instanceof StepResult.Abandoned abandoned) {
-      rollBack(abandoned.claim(), abandoned.landsUntil());
+      rollBack(abandoned.claim(), abandoned.landsUntil(), End.DROPPED);
     } else {
       end(End.DROPPED);
+    }
+  }
+
+  private void onClaimed(StepResult.Claimed claimed) {
+    Lookup lookup = decider().lookupBeforeResend(record);
+    if (lookup == null) {
+      send(claimed);
+      return;
+    }
+    new LookupAttempt(io, request, lookup)
+        .ask(
+            claimed.claim().record(),
+            context.store.now(record.id()),
+            TimeUnit.NANOSECONDS.toMillis(claimed.sendByNanos() - io.nanoTime()),
+            result -> onAskedFirst(claimed, result));
+  }
+
+  private void onAskedFirst(StepResult.Claimed claimed, LookupDecider result) {
+    LookupDecider.FirstSend next = result.beforeFirstSend();
+    if (next == LookupDecider.FirstSend.SEND) {
+      send(claimed);
+    } else if (next == LookupDecider.FirstSend.RECORD) {
+      record(Background.Step.LOOKUP, result, claimed.claim().record());
+    } else {
+      context.telemetry.onWorkerStep(record.recordKey().upstream(), Background.Step.LOOKUP, false);
+      long now = context.store.now(record.id());
+      rollBack(decider().afterUnsettled(claimed.claim(), result, now), 0, End.UNSETTLED);
     }
   }
 
   private void send(StepResult.Claimed claimed) {
     // A loss may have been noticed and accepted while the claim was on its way.
     if (context.planFor(request).mayHaveLost(record)) {
-      rollBack(claimed.claim(), 0);
+      rollBack(claimed.claim(), 0, End.DROPPED);
       return;
     }
     permit.onSent(io.nanoTime());
@@ -171,8 +201,8 @@ public final class WorkerExchange {
     new SendAttempt(io, request, claimed.claim()).run(claimed.sendByNanos(), this::onResult);
   }
 
-  private void rollBack(Claim claim, long landsUntil) {
-    new ClaimRollback(context, claim, landsUntil, () -> end(End.DROPPED)).run();
+  private void rollBack(Claim claim, long landsUntil, End end) {
+    new ClaimRollback(context, claim, landsUntil, () -> end(end)).run();
   }
 
   private void record(Background.Step step, ResultDecider result, KeyRecord current) {

@@ -35,7 +35,10 @@ final class Pace {
    * that the worker tries one call at a time until one settles its record.
    */
   int freeSlots() {
-    if (stopped || coolDownMillis() > 0 || !limiter.hasSpareRoom()) {
+    boolean coolsDown = coolDownMillis() > 0;
+    // A success from before the breaker opened says nothing about the provider now.
+    lastCallSettled &= !coolsDown;
+    if (stopped || coolsDown || !limiter.hasSpareRoom()) {
       return 0;
     }
     return Math.max(0, (limiter.breaker().isClosed() || lastCallSettled ? MAX_CALLS : 1) - taken);

@@ -7,6 +7,7 @@ import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.Identity;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.exchange.ProtectedRequest;
 import java.util.List;
@@ -14,11 +15,16 @@ import java.util.Map;
 
 /** A sample request with a token, which changes while its caller stays the same. */
 record BearerRequest(
-    SampleRequest sample, String token, CredentialSource credentialSource, String url)
+    SampleRequest sample,
+    String token,
+    CredentialSource credentialSource,
+    String url,
+    List<RecordId> secondKeyIds)
     implements Identity {
 
   static BearerRequest of(String key, String body, String token) {
-    return new BearerRequest(SampleRequest.of(key, body), token, CredentialSource.MATCHED, "live");
+    return new BearerRequest(
+        SampleRequest.of(key, body), token, CredentialSource.MATCHED, "live", List.of());
   }
 
   /** As a route reads it from a kept request. */
@@ -27,11 +33,15 @@ record BearerRequest(
   }
 
   BearerRequest from(CredentialSource source) {
-    return new BearerRequest(sample, token, source, url);
+    return new BearerRequest(sample, token, source, url, secondKeyIds);
   }
 
   BearerRequest to(String other) {
-    return new BearerRequest(sample, token, credentialSource, other);
+    return new BearerRequest(sample, token, credentialSource, other, secondKeyIds);
+  }
+
+  BearerRequest also(RecordId secondKey) {
+    return new BearerRequest(sample, token, credentialSource, url, List.of(secondKey));
   }
 
   ProtectedRequest under(Policy policy) {

@@ -54,7 +54,12 @@ class SimulationTest {
         Named.of("lookup", WorkerFixture.ASKS),
         Named.of(
             "resend, then lookup",
-            WorkerFixture.background(WorkerFixture.RESENDS_THEN_ASKS, 5_000)));
+            WorkerFixture.background(WorkerFixture.RESENDS_THEN_ASKS, 5_000)),
+        Named.of(
+            "resend, with a lookup before the first send",
+            WorkerFixture.background(
+                SampleRequest.policy(OnUnknown.RESEND, new SampleRequest.Search(true, true)),
+                SampleRequest.WINDOW)));
   }
 
   @ParameterizedTest

@@ -22,6 +22,7 @@ import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.Identity;
+import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.SideWrite;
 import io.oncegate.core.record.Stall;
@@ -293,6 +294,60 @@ class WorkerRulesTest {
   }
 
   @Nested
+  class WhereTheRouteAsksBeforeTheFirstSend {
+    private final WorkerFixture race =
+        new WorkerFixture(
+            background(policy(OnUnknown.RESEND, new SampleRequest.Search(true, true)), RESEND_FOR));
+
+    private void dieWhileAsking() {
+      race.script(Fate.REQUEST_LOST);
+      race.send(5);
+      race.front.kill();
+      race.provider.calls.clear();
+      race.startWorker();
+    }
+
+    @Test
+    void itFindsAnActionThatTheProviderNoLongerDeduplicates() {
+      race.send(2 * WINDOW);
+      race.store.records.clear();
+      dieWhileAsking();
+      race.timeline.run(10_000);
+
+      assertThat(race.effects())
+          .containsExactly(((State.Completed) race.record().state()).response());
+      assertThat(race.provider.calls("POST")).isZero();
+    }
+
+    @Test
+    void itSendsOnlyAfterAnAbsenceAndAsksNoMoreOnceAnAttemptHasLeft() {
+      dieWhileAsking();
+      race.provider.retryAfter = "5";
+      race.script(Fate.THROTTLED);
+      race.timeline.run(LEASE + 5_500);
+      assertThat(race.provider.calls).hasSize(1);
+
+      race.provider.retryAfter = "0";
+      race.script(Fate.ANSWERED, Fate.FAILS_BEFORE_ACTING);
+      race.timeline.run(10_000);
+      assertThat(race.provider.calls)
+          .map(Request::method)
+          .containsExactly("GET", "GET", "POST", "POST");
+      assertThat(race.effects()).hasSize(1);
+    }
+
+    @Test
+    void itPausesIfThatLookupIsRefused() {
+      dieWhileAsking();
+      race.provider.expiredTokens.add("first");
+      race.timeline.run(10_000);
+
+      assertThat(race.provider.calls).map(Request::method).containsExactly("GET");
+      assertThat(race.stall()).isEqualTo(Stall.CREDENTIALS_REFUSED);
+    }
+  }
+
+  @Nested
   class ARetryRenewsTheKeptCredentials {
     private final WorkerFixture race = new WorkerFixture(RESENDS);
 
@@ -325,6 +380,21 @@ class WorkerRulesTest {
           .isEqualTo("401 unknown");
       asks.startWorker();
       asks.timeline.run(3_000);
+
+      assertThat(asks.record().state()).isInstanceOf(State.Completed.class);
+    }
+
+    @Test
+    void aLateRefusalOfTheEarlierOnesDoesNotPauseTheWorker() {
+      WorkerFixture asks = new WorkerFixture(background(RESENDS_THEN_ASKS, 0));
+      asks.giveUpAfter(Fate.FAILS_BEFORE_ACTING);
+      asks.timeline.run(1_100);
+      asks.provider.expiredTokens.add("first");
+      asks.provider.script.add(new Course(Fate.ANSWERED, 1, 5, 800));
+      asks.startWorker();
+      asks.timeline.run(100);
+      asks.script(Fate.FAILS_AFTER_ACTING);
+      asks.send(asks.front, BearerRequest.of("bill", "pay", "second"), 10_000);
 
       assertThat(asks.record().state()).isInstanceOf(State.Completed.class);
     }
@@ -464,6 +534,48 @@ class WorkerRulesTest {
     }
 
     @Test
+    void itBacksOffWhileAnotherRecordHasItsSecondKey() {
+      WorkerFixture race = new WorkerFixture(RESENDS);
+      RecordId rate = new RecordId(1, 1);
+      race.giveUpAfter(Fate.FAILS_BEFORE_ACTING);
+      race.send(race.front, BearerRequest.of("other", "pay", "first").also(rate), 50);
+      race.routes = kept -> new KeptRoutes.Routed(BILL.also(rate).under(RESENDS));
+      List<Long> claims = new ArrayList<>();
+      race.store.onWrite =
+          (before, write) -> {
+            if (write.isClaim()) {
+              claims.add(race.timeline.now());
+            }
+          };
+      race.startWorker();
+      race.timeline.run(2 * RESEND_FOR);
+
+      assertThat(claims.size()).isBetween(5, 15);
+      assertThat(race.effects()).isEmpty();
+      assertThat(race.stall()).isEqualTo(Stall.RESEND_OVER);
+    }
+
+    @Test
+    void afterABreakersCooldownItBeginsWithOneCallWhateverItSettledBefore() {
+      WorkerFixture race = new WorkerFixture(RESENDS);
+      Node node = race.work(new Node(race.timeline, race.store, race.provider, 1));
+      race.giveUpAfter(Fate.FAILS_BEFORE_ACTING);
+      race.timeline.run(2_000);
+      assertThat(race.effects()).hasSize(1);
+      race.always(Fate.FAILS_BEFORE_ACTING);
+      race.send(node, BearerRequest.of("trips", "pay", "first"), 50);
+      for (int i = 0; i < 5; i++) {
+        race.send(race.front, BearerRequest.of("bill-" + i, "pay", "first"), 1);
+      }
+      race.timeline.run(50);
+      race.provider.calls.clear();
+      race.provider.courses = () -> new Course(Fate.ANSWERED, 1, 5, 2_900);
+      race.timeline.run(4_500);
+
+      assertThat(race.provider.calls).hasSize(1);
+    }
+
+    @Test
     void itRespectsRetryAfterOfAResendAndOfALookup() {
       for (Policy policy : List.of(RESENDS, ASKS)) {
         WorkerFixture race = new WorkerFixture(policy);
@@ -551,6 +663,26 @@ class WorkerRulesTest {
       assertThat(race.effects()).isEmpty();
       assertThat(race.record().state()).isInstanceOf(State.Released.class);
       assertThat(race.provider.receipts("later")).hasSize(1);
+    }
+
+    @Test
+    void anAbsenceReleasesNothingWhileAnAttemptThatTheStoreHasLostMayStillAct() {
+      WorkerFixture race = new WorkerFixture(ASKS);
+      race.giveUpAfter(Fate.FAILS_BEFORE_ACTING);
+      race.timeline.run(2 * SETTLE);
+      KeyRecord backup = race.record();
+      race.provider.script.addAll(
+          List.of(Course.of(Fate.ANSWERED), new Course(Fate.ANSWER_LOST, 1, 900, 2_000)));
+      race.send(100);
+      race.front.kill();
+      race.store.records.put(ID, backup);
+      race.store.sides.dueAt.put(ID, race.timeline.now());
+      race.store.intactSince = race.timeline.now();
+      race.startWorker();
+      race.timeline.run(10_000);
+
+      assertThat(race.effects()).hasSize(1);
+      assertThat(race.record().state()).isInstanceOf(State.Completed.class);
     }
 
     @Test

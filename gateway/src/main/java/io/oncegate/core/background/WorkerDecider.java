@@ -11,6 +11,7 @@ import io.oncegate.core.decision.Progress;
 import io.oncegate.core.decision.RequestDecider;
 import io.oncegate.core.decision.RequestMatch;
 import io.oncegate.core.decision.ResultDecider;
+import io.oncegate.core.policy.Lookup;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.Background;
@@ -23,6 +24,7 @@ import io.oncegate.core.record.State;
 import io.oncegate.core.record.WriteContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,15 @@ public record WorkerDecider(WorkerPlan plan, SideWrites sides) {
 
   /** Nobody waits for it, so of all sends only a resend is allowed. */
   private static final CallerState NO_CALLER = new CallerState(true, true, 0);
+
+  private static final Lookup.Result TOO_SOON =
+      new Lookup.Inconclusive("an attempt that the store has lost may still act");
+
+  private static final Set<HistoryEntry.Type> NEW_KEYS =
+      Set.of(
+          HistoryEntry.Type.CLAIMED,
+          HistoryEntry.Type.CORRECTED,
+          HistoryEntry.Type.REFUSAL_RETRIED);
 
   /** Whether the record is the worker's to look into now: unknown, kept, and in nobody's hands. */
   public static boolean isFree(KeyRecord record, long now) {
@@ -88,7 +99,9 @@ public record WorkerDecider(WorkerPlan plan, SideWrites sides) {
     if (decision instanceof Decision.Send send) {
       ConditionalWrite write = at.replace(record, signed(send.claim().record()));
       long sendBy = Math.min(send.claim().sendBy(), plan.resendsEndAt(record.generation()));
-      Claim claim = new Claim(send.claim().reason(), write.record(), planned, null, sendBy);
+      // A claim that is undone must not leave the record due at once, or the worker would spin.
+      KeyRecord later = putOff(planned, 0, at.now());
+      Claim claim = new Claim(send.claim().reason(), write.record(), later, null, sendBy);
       return new Decision.Send(claim.carrying(sides.schedule(write, at.now())), null);
     }
     return decision instanceof Decision.LookUp lookUp
@@ -96,16 +109,36 @@ public record WorkerDecider(WorkerPlan plan, SideWrites sides) {
         : new Decision.Stop();
   }
 
+  /**
+   * The lookup to make under a resend's claim, or null. The owner may have died during the route's
+   * lookup before the first send, and then this resend is that send.
+   */
+  public @Nullable Lookup lookupBeforeResend(KeyRecord record) {
+    Lookup lookup = plan.policy().lookup();
+    return lookup != null
+            && lookup.beforeFirstSend()
+            && !record.past().clearedSuccess()
+            && !showsAttempt(record.history())
+        ? lookup
+        : null;
+  }
+
+  /** The claim to undo, after that lookup has settled nothing. */
+  public Claim afterUnsettled(Claim claim, LookupDecider result, long now) {
+    return claim.returningTo(afterResult(requireNonNull(claim.previous()), result, now));
+  }
+
   /** The write that puts a step off, because the gateway could not draw its access token. */
   public ConditionalWrite withoutToken(KeyRecord record, WriteContext at) {
-    KeyRecord later = plan.afterStep(record, (State.Unknown) record.stateAt(at.now()), 0, at.now());
+    KeyRecord later = putOff(record, 0, at.now());
     Background.Next next = later.background().next();
     return sides.note(
         record, next == null ? later : WorkerPlan.with(later, next, Stall.NO_TOKEN), at);
   }
 
   /** What the result of the worker's step does to the record. Nobody hears the answer. */
-  public Conclusion conclude(ResultDecider result, @Nullable KeyRecord current, WriteContext at) {
+  public Conclusion conclude(ResultDecider reported, @Nullable KeyRecord current, WriteContext at) {
+    ResultDecider result = reported instanceof LookupDecider lookup ? trusted(lookup) : reported;
     // Where a caller would now send, the worker only makes way for the caller's next retry.
     Conclusion release =
         result instanceof LookupDecider lookup ? lookup.release(current, at) : null;
@@ -115,20 +148,55 @@ public record WorkerDecider(WorkerPlan plan, SideWrites sides) {
       return conclusion;
     }
     KeyRecord next = signed(write.record());
-    if (next.state() instanceof State.Unknown unknown
+    if (next.state() instanceof State.Unknown
         && next.background().kept() != null
         && requireNonNull(next.lastEntry()).type() != HistoryEntry.Type.LATE_ANSWER) {
-      next = plan.afterStep(next, unknown, result.retryAfterMillis(at.now()), at.now());
-      if (result.refusesCredentials()) {
-        // The gateway draws its own token anew; only a caller can bring another of its own.
-        boolean held = plan.identity().credentialSource() == Identity.CredentialSource.HELD;
-        next =
-            WorkerPlan.with(
-                next, held ? next.background().next() : null, Stall.CREDENTIALS_REFUSED);
-      }
+      next = afterResult(next, result, at.now());
     }
     return conclusion.withWrite(
         sides.addTo(write.withNext(next), current, /* attended= */ false, at));
+  }
+
+  private LookupDecider trusted(LookupDecider lookup) {
+    return lookup.absentAsOf() == 0 || plan.isSettledSinceLoss(lookup.startedAt())
+        ? lookup
+        : new LookupDecider(
+            lookup.own(), lookup.startedAt(), lookup.identity(), lookup.policy(), TOO_SOON);
+  }
+
+  /** The plan for an unknown record, after a call that has not settled it. */
+  private KeyRecord afterResult(KeyRecord record, ResultDecider result, long now) {
+    KeyRecord later = putOff(record, result.retryAfterMillis(now), now);
+    // A caller's resend does not wait for a lookup, and may have renewed the credentials meanwhile.
+    boolean overtaken =
+        result instanceof LookupDecider lookup
+            && lookup.own().state() instanceof State.Unknown
+            && lookup.own().past().stamp() != record.past().stamp();
+    if (!result.refusesCredentials() || overtaken) {
+      return later;
+    }
+    // The gateway draws its own token anew; only a caller can bring another of its own.
+    boolean held = plan.identity().credentialSource() == Identity.CredentialSource.HELD;
+    return WorkerPlan.with(
+        later, held ? later.background().next() : null, Stall.CREDENTIALS_REFUSED);
+  }
+
+  private KeyRecord putOff(KeyRecord record, long retryAfterMillis, long now) {
+    return plan.afterStep(record, (State.Unknown) record.stateAt(now), retryAfterMillis, now);
+  }
+
+  /** Whether an attempt is known to have left since the latest claim of a new key. */
+  private static boolean showsAttempt(List<HistoryEntry> history) {
+    for (int i = history.size() - 1; i >= 0; i--) {
+      HistoryEntry.Type type = history.get(i).type();
+      if (type == HistoryEntry.Type.ANSWERED || type == HistoryEntry.Type.LOST) {
+        return true;
+      }
+      if (NEW_KEYS.contains(type)) {
+        return false;
+      }
+    }
+    return false;
   }
 
   /** Why the request, as its route reads it now, is not the one of this record; null if it is. */

@@ -63,6 +63,11 @@ public record WorkerPlan(Identity identity, Policy policy, long intactSince) {
     return requireNonNull(record.background().kept()).at() <= intactSince;
   }
 
+  /** Whether a lookup at this time would show an attempt whose claim the store has lost. */
+  boolean isSettledSinceLoss(long time) {
+    return time - policy.leaseMillis() - policy.settleMillis() > intactSince;
+  }
+
   private KeyRecord plan(
       KeyRecord record, State.Unknown unknown, long resendFrom, long lookupFrom) {
     long free =

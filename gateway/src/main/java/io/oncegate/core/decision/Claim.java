@@ -86,6 +86,11 @@ public record Claim(
     return new Claim(reason, write.record(), previous, reservation, sendBy, write.sides());
   }
 
+  /** This claim, but a rollback leaves the given record, which must have the same revision. */
+  public Claim returningTo(KeyRecord changed) {
+    return new Claim(reason, record, changed, reservation, sendBy, sides);
+  }
+
   /** This claim once it is written, when it need no longer hold the request. */
   public Claim withoutSides() {
     return new Claim(reason, record, previous, reservation, sendBy);
