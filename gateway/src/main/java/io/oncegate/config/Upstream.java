@@ -75,6 +75,11 @@ public record Upstream(
     return allRoutes().anyMatch(Route::keepsRequests);
   }
 
+  /** Whether the worker resends on any route. */
+  public boolean workerResends() {
+    return allRoutes().anyMatch(route -> route.keepsRequests() && route.policy().workerResends());
+  }
+
   /** The names that {@code describe} gives on any enforced route, each once. */
   public List<String> describedNames() {
     return Stream.concat(Stream.of(fallback), routes.stream())

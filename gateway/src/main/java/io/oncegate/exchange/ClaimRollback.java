@@ -37,7 +37,7 @@ final class ClaimRollback {
     write(claim.rollBack(at), claim.record(), at);
   }
 
-  /** For a caller that is told at once that the outcome is pending. */
+  /** For a caller that has left, or is told at once that the outcome is pending. */
   void runUnattended() {
     attended = false;
     run();

@@ -1,7 +1,6 @@
 package io.oncegate.exchange;
 
 import io.oncegate.capacity.Permit;
-import io.oncegate.core.decision.Claim;
 import io.oncegate.core.decision.Conclusion;
 import io.oncegate.core.decision.Decision;
 import io.oncegate.core.decision.Placement;
@@ -303,22 +302,10 @@ final class Exchange {
   /** The rollback outlasts the exchange, and keeps its permit so that a drain waits for it. */
   private void onAbandoned(StepResult.Abandoned abandoned) {
     permit.onNotSent();
-    Claim claim = abandoned.claim();
-    ClaimRollback rollback =
-        new ClaimRollback(context, claim, abandoned.landsUntil(), permit::release);
+    Permit held = permit;
     permit = Permit.NONE;
-    Answer answer = progress.correctForSends(abandoned.answer());
-    if (!handover.needsRollback(answer)) {
-      rollback.run();
-      end(answer);
-    } else if (abandoned.landsUntil() == 0 && claim.reason().isNewKey()) {
-      rollback.runFor(
-          undone ->
-              io.run(() -> end(undone ? answer : handover.unconfirmed(answer, request.id()))));
-    } else {
-      rollback.runUnattended();
-      end(handover.unconfirmed(answer, request.id()));
-    }
+    handover.rollBack(
+        abandoned, progress.correctForSends(abandoned.answer()), held::release, this::end);
   }
 
   private void onNotWritten(StepResult.NotWritten notWritten) {

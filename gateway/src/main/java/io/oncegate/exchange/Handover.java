@@ -13,9 +13,11 @@ import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeptRequest;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.Stored;
 import io.oncegate.core.record.WriteContext;
 import io.oncegate.store.KeptReply;
 import io.oncegate.store.StoreReply;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -94,9 +96,30 @@ final class Handover {
     return atRisk && caller.isListening() && Denial.is(answer, policy);
   }
 
-  /** The same for the answer of a request whose claim is being rolled back. */
-  boolean needsRollback(Answer answer) {
-    return atRisk && caller.isListening() && Denial.isAfterClaim(answer);
+  /**
+   * Undoes a claim on which nothing was sent, and passes on the answer or, if that needs the
+   * store's word and does not get it, {@link #unconfirmed}.
+   *
+   * @param onUndone may come long after the answer
+   */
+  void rollBack(
+      StepResult.Abandoned abandoned, Answer answer, Runnable onUndone, Consumer<Answer> then) {
+    Claim claim = abandoned.claim();
+    RecordId id = claim.record().id();
+    ClaimRollback rollback = new ClaimRollback(context, claim, abandoned.landsUntil(), onUndone);
+    if (!caller.isListening() || !Denial.isAfterClaim(answer)) {
+      rollback.runUnattended();
+      then.accept(answer);
+    } else if (!atRisk) {
+      rollback.run();
+      then.accept(answer);
+    } else if (abandoned.landsUntil() == 0 && claim.reason().isNewKey()) {
+      rollback.runFor(
+          undone -> io.run(() -> then.accept(undone ? answer : unconfirmed(answer, id))));
+    } else {
+      rollback.runUnattended();
+      then.accept(unconfirmed(answer, id));
+    }
   }
 
   /** Passes on the answer or, if the store does not confirm it, {@link #unconfirmed}. */
@@ -108,12 +131,17 @@ final class Handover {
     io.readDurably(
         ids,
         replies -> {
-          boolean stands =
-              replies.values().stream()
-                  .allMatch(
-                      reply ->
-                          reply instanceof StoreReply.Found found
-                              && Denial.stands(answer, found.stored()));
+          List<Stored> found = new ArrayList<>();
+          for (StoreReply reply : replies.values()) {
+            if (!(reply instanceof StoreReply.Found read)) {
+              then.accept(unconfirmed(answer, ids.get(0)));
+              return;
+            }
+            if (read.stored() != null) {
+              found.add(read.stored());
+            }
+          }
+          boolean stands = Denial.stands(answer, found, ids);
           then.accept(stands ? answer : unconfirmed(answer, ids.get(0)));
         });
   }

@@ -78,6 +78,8 @@ final class Responder implements ResponseSink {
     this.asksHead = request.method().equals(HttpMethod.HEAD);
     this.oldCaller = request.protocolVersion().equals(HttpVersion.HTTP_1_0);
     this.keepAlive = HttpUtil.isKeepAlive(request);
+    // Until its route is known, it may be any.
+    this.workerResends = context.routing.workerResends();
   }
 
   EventLoop loop() {

@@ -20,6 +20,7 @@ public final class Routing {
   private final Map<String, Destination> byPrefix = new HashMap<>();
   private final Map<String, Destination> byHost = new HashMap<>();
   private final @Nullable SslContext tls;
+  private final boolean workerResends;
 
   /**
    * Where a request goes.
@@ -32,6 +33,7 @@ public final class Routing {
 
   public Routing(List<Destination> destinations, @Nullable SslContext tls) {
     this.tls = tls;
+    this.workerResends = destinations.stream().anyMatch(each -> each.upstream().workerResends());
     for (Destination destination : destinations) {
       Upstream upstream = destination.upstream();
       byName.put(upstream.name(), destination);
@@ -48,6 +50,11 @@ public final class Routing {
 
   @Nullable SslContext tls() {
     return tls;
+  }
+
+  /** Whether the worker resends on any route of any upstream. */
+  boolean workerResends() {
+    return workerResends;
   }
 
   int size() {

@@ -15,6 +15,7 @@ import io.oncegate.testing.Script;
 import io.oncegate.testing.TestGateway;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Named;
@@ -199,6 +200,31 @@ class WorkerTest extends Scenario {
           cutOff.post("/courier/shipments", null, shipment(key)), 503, "store_unavailable");
       assertLedger(0, 0);
       link.restore();
+    }
+  }
+
+  @Test
+  void aRetryThatArrivesTooSlowlyIsPendingUnlessItsRouteCannotResend() {
+    try (TestGateway hasty =
+            TestGateway.start(
+                "server: {request_timeout: 200ms}\n"
+                    + onRedis.replace("$provider", provider.url()));
+        RawClient halfHead = RawClient.connect(hasty.proxyAddress());
+        RawClient payment = RawClient.connect(hasty.proxyAddress());
+        RawClient shipment = RawClient.connect(hasty.proxyAddress())) {
+      String rest = " HTTP/1.1\r\nHost: a\r\nIdempotency-Key: k\r\nContent-Length: 9\r\n\r\n{";
+      halfHead.send("POST /bank/payments HTTP/1.1\r\nHo");
+      payment.send("POST /bank/payments" + rest);
+      shipment.send("POST /courier/shipments" + rest);
+
+      assertProblem(shipment.read(), 408, "request_timeout");
+      for (RawClient caller : List.of(payment, halfHead)) {
+        Message pending = caller.read();
+        assertProblem(pending, 503, "outcome_pending");
+        assertThat(pending.json().get("detail").asText()).contains("request_timeout");
+        assertThat(caller.isClosedByPeer()).isTrue();
+      }
+      assertLedger(0, 0);
     }
   }
 

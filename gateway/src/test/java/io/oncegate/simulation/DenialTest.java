@@ -12,9 +12,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.SampleRequest;
 import io.oncegate.core.message.Answer;
+import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Headers;
+import io.oncegate.core.message.Response;
+import io.oncegate.core.policy.Matchers;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
+import io.oncegate.core.policy.ResponseList;
+import io.oncegate.core.policy.ResponseRules;
 import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.Pointer;
+import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import io.oncegate.simulation.SimulatedProvider.Course;
@@ -22,6 +31,7 @@ import io.oncegate.simulation.SimulatedProvider.Fate;
 import io.oncegate.simulation.SimulatedStore.Trip;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +53,18 @@ class DenialTest {
     fixture.store.onWrite = (before, write) -> writes.add(write);
     fixture.startWorker();
     return fixture;
+  }
+
+  /** A route whose matchers make this of every response. */
+  private static Policy matching(Matchers.Matches matches) {
+    ResponseRules rules = SampleRequest.responses(ResponseRules.Selector.NONE, any -> matches);
+    return background(policy(OnUnknown.RESEND, null, rules), RESEND_FOR);
+  }
+
+  private void answerIs(Response response) {
+    KeyRecord record = race.record();
+    State.Completed done = (State.Completed) record.state();
+    race.store.records.put(record.id(), record.withState(done.withResponse(response)));
   }
 
   private void assertConfirmedAndNeverDone() {
@@ -166,6 +188,70 @@ class DenialTest {
     assertThat(race.send(race.front, DECLINED, 50).text()).isEqualTo("402 replayed");
     race.front.store.script.addAll(List.of(QUICK, LOST));
     assertThat(race.send(race.front, DECLINED, 400).text()).isEqualTo(PENDING);
+  }
+
+  @Test
+  void aRefusalInA2xxIsReplayedOnlyOnceItWouldSurviveAFailover() {
+    race = start(matching(new Matchers.Matches(Set.of(ResponseList.REJECTED), Set.of())));
+    assertThat(race.send(50).text()).isEqualTo("201 stored");
+    assertThat(race.send(50).text()).isEqualTo("201 replayed");
+    race.front.store.script.addAll(List.of(QUICK, LOST));
+    assertThat(race.send(400).text()).isEqualTo(PENDING);
+  }
+
+  @Test
+  void theStatusOfARefusalThatWasTooLargeToKeepIsToldOnlyOnceItWouldSurviveAFailover() {
+    race.send(50);
+    answerIs(Response.oversized(402, Headers.NONE));
+    assertThat(race.send(50).text()).isEqualTo("502 response_not_kept");
+    race.front.store.script.addAll(List.of(QUICK, LOST));
+    assertThat(race.send(400).text()).isEqualTo(PENDING);
+  }
+
+  @Test
+  void aRefusalThatAFailoverHasReplacedByASuccessIsNotReplayed() {
+    race.send(50);
+    Response receipt = race.effects().get(0);
+    answerIs(SampleRequest.response(402, SimulatedProvider.DECLINED));
+    race.front.store.script.add(new Trip(1, 200));
+    RaceFixture.Heard heard = race.send(100);
+    answerIs(receipt);
+    race.timeline.run(200);
+    assertThat(heard.text()).isEqualTo(PENDING);
+  }
+
+  @Test
+  void aSuccessIsReplayedWithoutWaitingForTheReplicas() {
+    race.send(50);
+    assertThat(race.send(50).text()).isEqualTo("201 replayed");
+    assertThat(race.store.durableReads).isZero();
+  }
+
+  @Test
+  void a429ThatAMatcherCannotReadIsNotRelayed() {
+    race = start(matching(new Matchers.Matches(Set.of(), Set.of(ResponseList.REPLAYED))));
+    race.script(Fate.THROTTLED);
+    assertThat(race.send(50).text()).isEqualTo(PENDING);
+    assertTheWorkerFinishes();
+  }
+
+  @Test
+  void aRedirectThatIsNotFollowedIsNotRelayed() {
+    race.script(Fate.REDIRECTED, Fate.REDIRECTED);
+    assertThat(race.send(50).text()).isEqualTo(PENDING);
+    assertTheWorkerFinishes();
+  }
+
+  @Test
+  void aRequestWhoseRecordIsUnderOtherSettingsIsPending() {
+    race.giveUpAfter(Fate.FAILS_BEFORE_ACTING);
+    BearerRequest unmoved = BearerRequest.of("the bill's former key", "pay", "first");
+    RecordId id = unmoved.recordKey().id();
+    race.store.records.put(
+        id, new Pointer(id, 1, race.record().id(), Bytes.utf8("new"), Long.MAX_VALUE, Bytes.EMPTY));
+
+    assertThat(race.send(race.front, unmoved, 50).text()).isEqualTo(PENDING);
+    assertTheWorkerFinishes();
   }
 
   @Test

@@ -110,6 +110,23 @@ class OwedEventsTest {
   }
 
   @Test
+  void anUndoneClaimIsSettledUnlessItsCallerHearsThatNothingWasSent() {
+    start(policy(OnUnknown.LOOKUP, new SampleRequest.Search(true, true)), USUAL);
+    race.front.store.script.add(new SimulatedStore.Trip(1, SimulatedStore.NEVER));
+    assertThat(race.send(1_000).text()).isEqualTo("503 store_unavailable");
+    assertThat(events()).isEmpty();
+
+    race.script(Fate.FAILS_BEFORE_ACTING);
+    assertThat(race.send(50).text()).isEqualTo("503 outcome_pending");
+    assertThat(events()).containsExactly("app record.settled released");
+
+    race.front.callersLeft = true;
+    race.front.store.script.add(new SimulatedStore.Trip(1, SimulatedStore.NEVER));
+    race.send(1_000);
+    assertThat(events()).hasSize(2).containsOnly("app record.settled released");
+  }
+
+  @Test
   void eachReceiverHearsOnceOfADeadOwnersRecordAfterItsOwnDelay() {
     start(HOLD, USUAL, new Subscription("pager", Set.of(EventType.UNKNOWN), 4 * AFTER));
     race.send(5);

@@ -119,7 +119,7 @@ final class WorkerRun {
     boolean notSent =
         Set.of("upstream_unreachable", "store_unavailable", "overloaded", "upstream_paused")
             .contains(answer.label());
-    if (notSent || status / 100 == 4) {
+    if (notSent || status / 100 == 3 || status / 100 == 4) {
       denied.add(key);
       if (status != 401) {
         deniedOutright.add(key);

@@ -46,6 +46,16 @@ public record ResponseRules(
         refusal);
   }
 
+  /**
+   * Whether {@code responses.unknown} itself makes a response unknown. One that is so only because
+   * it cannot be read, or is a redirect, does not look it to a caller.
+   */
+  public boolean listsAsUnknown(Response response) {
+    ListMatches reading = new ListMatches(this, response, matchers.test(response));
+    return reading.precision(ResponseList.UNKNOWN) > 0
+        && reading.classification() == Classification.UNKNOWN;
+  }
+
   /** Whether a response with this head can be classified only with its body. */
   public boolean needsBody(Response head) {
     return !matchers.test(Response.oversized(head.status(), head.headers())).unreadable().isEmpty();
