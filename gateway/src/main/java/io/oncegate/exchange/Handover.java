@@ -152,16 +152,18 @@ final class Handover {
 
   private OutcomeWriter.Rule rule(
       CallerWrites writes, ResultDecider result, @Nullable KeptRequest kept) {
-    return (current, at) -> {
-      Conclusion conclusion = result.conclude(current, at);
-      ConditionalWrite write = conclusion.write();
-      onRead(current);
-      return write == null || !concerns(current)
-          ? conclusion
-          : conclusion.withWrite(
-              writes.conclude(
-                  write, current, result, kept, caller.isListening(), openedWith != 0, at));
-    };
+    OutcomeWriter.Rule plain =
+        (current, at) -> {
+          Conclusion conclusion = result.conclude(current, at);
+          ConditionalWrite write = conclusion.write();
+          onRead(current);
+          return write == null || !concerns(current)
+              ? conclusion
+              : conclusion.withWrite(
+                  writes.conclude(
+                      write, current, result, kept, caller.isListening(), openedWith != 0, at));
+        };
+    return context.sides.concern(null) ? new LostReplyRule(plain, caller) : plain;
   }
 
   private boolean concerns(@Nullable KeyRecord record) {

@@ -21,6 +21,8 @@ import io.oncegate.simulation.SimulatedProvider.Fate;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which events each write owes. */
 class OwedEventsTest {
@@ -124,6 +126,20 @@ class OwedEventsTest {
     race.front.store.script.add(new SimulatedStore.Trip(1, SimulatedStore.NEVER));
     race.send(1_000);
     assertThat(events()).hasSize(2).containsOnly("app record.settled released");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"THROTTLED, released", "ANSWERED, completed"})
+  void whatClosesByAWriteWhoseReplyIsLostIsSettled(Fate fate, String state) {
+    start(RESENDS, USUAL);
+    race.script(fate);
+    race.front.store.script.addAll(
+        List.of(new SimulatedStore.Trip(1, 1), new SimulatedStore.Trip(1, SimulatedStore.NEVER)));
+    BearerRequest declined = BearerRequest.of("bill", SimulatedProvider.DECLINED, "first");
+
+    assertThat(race.send(race.front, declined, 10_000).text()).isEqualTo("503 outcome_pending");
+    assertThat(events()).containsExactly("app record.settled " + state);
+    assertThat(race.front.isIdle()).isTrue();
   }
 
   @Test

@@ -89,6 +89,7 @@ final class WorkerRun {
     for (int i = 0; i < KEYS; i++) {
       check("bill-" + i);
     }
+    assertThat(nodes).as("with every permit back").allMatch(Node::isIdle);
   }
 
   private Node newNode() {

@@ -1,5 +1,6 @@
 package io.oncegate.core.background;
 
+import io.oncegate.core.message.EventType;
 import io.oncegate.core.policy.Subscription;
 import io.oncegate.core.record.Background;
 import io.oncegate.core.record.ConditionalWrite;
@@ -64,6 +65,35 @@ public final class SideWrites {
       closing = closing.asDurable();
     }
     return events.onClosed(before, closing, attended, at);
+  }
+
+  /**
+   * The write that owes {@code record.settled} after all. A closing write has landed without it,
+   * but its reply was lost, so its caller has not heard the result.
+   *
+   * @param unattended that write, made anew as for a caller that has gone
+   * @return null if no receiver has missed anything
+   */
+  public static @Nullable ConditionalWrite settleAfterAll(
+      ConditionalWrite landed, ConditionalWrite unattended) {
+    List<SideWrite> missed = settledBy(unattended);
+    return missed.isEmpty() || !settledBy(landed).isEmpty()
+        ? null
+        : new ConditionalWrite(
+            landed.id(),
+            ConditionalWrite.revisionOf(landed.next()),
+            unattended.next(),
+            ConditionalWrite.ANY_TIME,
+            null,
+            missed,
+            false);
+  }
+
+  private static List<SideWrite> settledBy(ConditionalWrite write) {
+    return write.sides().stream()
+        .filter(
+            side -> side instanceof SideWrite.Owe owe && owe.event().type() == EventType.SETTLED)
+        .toList();
   }
 
   /** The write that announces a record; null unless a receiver is due to hear of it. */
