@@ -141,7 +141,10 @@ final class Handover {
               found.add(read.stored());
             }
           }
-          boolean stands = Denial.stands(answer, found, ids);
+          // A store that has lost records cannot vouch that the worker has not resent.
+          boolean stands =
+              context.store.intactSince(ids.get(0)) != Long.MAX_VALUE
+                  && Denial.stands(answer, found, ids);
           then.accept(stands ? answer : unconfirmed(answer, ids.get(0)));
         });
   }

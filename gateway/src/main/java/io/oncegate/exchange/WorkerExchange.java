@@ -48,6 +48,7 @@ public final class WorkerExchange {
   private final GuardedIo io;
   private Placement placement;
   private Permit permit = Permit.NONE;
+  private @Nullable Lookup lookupFirst;
   private boolean ended;
 
   /** {@code record} is as it was read before the request; {@code then} is called once. */
@@ -133,7 +134,9 @@ public final class WorkerExchange {
 
   private void claim(Decision placed, long now) {
     if (placed instanceof Decision.Send send) {
-      new ClaimAttempt(io, request, send, this::onResult).run(now);
+      // The lookup is made here, so that one which settles nothing puts the next step off.
+      lookupFirst = send.lookupFirst();
+      new ClaimAttempt(io, request, new Decision.Send(send.claim(), null), this::onResult).run(now);
     } else if (placed instanceof Decision.Point point) {
       new PointerAttempt(io, point.write()).run(this::onResult);
     } else {
@@ -164,7 +167,7 @@ public final class WorkerExchange {
   }
 
   private void onClaimed(StepResult.Claimed claimed) {
-    Lookup lookup = decider().lookupBeforeResend(record);
+    Lookup lookup = lookupFirst;
     if (lookup == null) {
       send(claimed);
       return;

@@ -183,6 +183,13 @@ class DenialTest {
   }
 
   @Test
+  void aStoreThatHasLostRecordsConfirmsNothing() {
+    race.store.intactSince = Long.MAX_VALUE;
+    Node full = new Node(race.timeline, race.store, race.provider, 0, 0);
+    assertThat(race.send(full, BILL, 50).text()).isEqualTo(PENDING);
+  }
+
+  @Test
   void aRefusalIsReplayedOnceItWouldSurviveAFailover() {
     assertThat(race.send(race.front, DECLINED, 50).text()).isEqualTo("402 stored");
     assertThat(race.send(race.front, DECLINED, 50).text()).isEqualTo("402 replayed");

@@ -216,4 +216,21 @@ class RecoveryRacesTest {
     assertThat(mail.send(mail.a, SampleRequest.of("fourth", "pay"), 100).text())
         .isEqualTo("201 stored");
   }
+
+  @Test
+  void aResendAsksFirstIfTheOwnerDiedDuringItsLookupBeforeTheFirstSend() {
+    RaceFixture race =
+        new RaceFixture(
+            SampleRequest.policy(OnUnknown.RESEND, new SampleRequest.Search(true, true)), 0);
+    race.send(race.a, 50);
+    // The action is older than the gateway's memory, and than the provider's of its key.
+    race.timeline.run(2 * SampleRequest.WINDOW);
+    race.store.records.clear();
+    race.send(race.a, 4);
+    race.a.kill();
+    race.timeline.run(2 * SampleRequest.LEASE);
+
+    assertThat(race.send(race.b, 100).text()).isEqualTo("201 recovered");
+    assertThat(race.effects()).hasSize(1);
+  }
 }

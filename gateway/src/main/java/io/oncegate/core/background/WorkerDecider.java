@@ -24,7 +24,6 @@ import io.oncegate.core.record.State;
 import io.oncegate.core.record.WriteContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,12 +37,6 @@ public record WorkerDecider(WorkerPlan plan, SideWrites sides) {
 
   private static final Lookup.Result TOO_SOON =
       new Lookup.Inconclusive("an attempt that the store has lost may still act");
-
-  private static final Set<HistoryEntry.Type> NEW_KEYS =
-      Set.of(
-          HistoryEntry.Type.CLAIMED,
-          HistoryEntry.Type.CORRECTED,
-          HistoryEntry.Type.REFUSAL_RETRIED);
 
   /** Whether the record is the worker's to look into now: unknown, kept, and in nobody's hands. */
   public static boolean isFree(KeyRecord record, long now) {
@@ -102,28 +95,14 @@ public record WorkerDecider(WorkerPlan plan, SideWrites sides) {
       // A claim that is undone must not leave the record due at once, or the worker would spin.
       KeyRecord later = putOff(planned, 0, at.now());
       Claim claim = new Claim(send.claim().reason(), write.record(), later, null, sendBy);
-      return new Decision.Send(claim.carrying(sides.schedule(write, at.now())), null);
+      return new Decision.Send(claim.carrying(sides.schedule(write, at.now())), send.lookupFirst());
     }
     return decision instanceof Decision.LookUp lookUp
         ? new Decision.LookUp(lookUp.lookup(), sides.schedule(lookUp.lease(), at.now()))
         : new Decision.Stop();
   }
 
-  /**
-   * The lookup to make under a resend's claim, or null. The owner may have died during the route's
-   * lookup before the first send, and then this resend is that send.
-   */
-  public @Nullable Lookup lookupBeforeResend(KeyRecord record) {
-    Lookup lookup = plan.policy().lookup();
-    return lookup != null
-            && lookup.beforeFirstSend()
-            && !record.past().clearedSuccess()
-            && !showsAttempt(record.history())
-        ? lookup
-        : null;
-  }
-
-  /** The claim to undo, after that lookup has settled nothing. */
+  /** The claim to undo, after the lookup before its send has settled nothing. */
   public Claim afterUnsettled(Claim claim, LookupDecider result, long now) {
     return claim.returningTo(afterResult(requireNonNull(claim.previous()), result, now));
   }
@@ -183,20 +162,6 @@ public record WorkerDecider(WorkerPlan plan, SideWrites sides) {
 
   private KeyRecord putOff(KeyRecord record, long retryAfterMillis, long now) {
     return plan.afterStep(record, (State.Unknown) record.stateAt(now), retryAfterMillis, now);
-  }
-
-  /** Whether an attempt is known to have left since the latest claim of a new key. */
-  private static boolean showsAttempt(List<HistoryEntry> history) {
-    for (int i = history.size() - 1; i >= 0; i--) {
-      HistoryEntry.Type type = history.get(i).type();
-      if (type == HistoryEntry.Type.ANSWERED || type == HistoryEntry.Type.LOST) {
-        return true;
-      }
-      if (NEW_KEYS.contains(type)) {
-        return false;
-      }
-    }
-    return false;
   }
 
   /** Why the request, as its route reads it now, is not the one of this record; null if it is. */

@@ -1,5 +1,7 @@
 package io.oncegate.core.decision;
 
+import static java.util.Objects.requireNonNull;
+
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.IdempotencyStatus;
@@ -17,6 +19,7 @@ import io.oncegate.core.record.VerdictType;
 import io.oncegate.core.record.WriteContext;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,12 @@ public record RequestDecider(
 
   private static final String KEY_COLLISION =
       "This is a collision: two different sets of values fill the key's template to the same text. Change the separator in key.from to one that the values cannot contain, and list the old template under formerly.";
+
+  private static final Set<HistoryEntry.Type> NEW_KEYS =
+      Set.of(
+          HistoryEntry.Type.CLAIMED,
+          HistoryEntry.Type.CORRECTED,
+          HistoryEntry.Type.REFUSAL_RETRIED);
 
   public Decision decide(@Nullable KeyRecord record) {
     if (record == null) {
@@ -209,7 +218,29 @@ public record RequestDecider(
     Lookup lookup = lookupFor(previous);
     return new Decision.Send(
         new Claim(reason, claimed(reason, previous, generation, state), previous, null, sendBy),
-        lookup != null && lookup.beforeFirstSend() && reason.isNewKey() ? lookup : null);
+        lookup != null && lookup.beforeFirstSend() && mayBeFirstSend(reason, previous)
+            ? lookup
+            : null);
+  }
+
+  /** An owner may have died during its lookup before the first send, and then a resend is that. */
+  private static boolean mayBeFirstSend(Claim.Reason reason, @Nullable KeyRecord previous) {
+    return reason.isNewKey()
+        || (reason == Claim.Reason.RESEND && !showsAttempt(requireNonNull(previous).history()));
+  }
+
+  /** Whether an attempt is known to have left since the latest claim of a new key. */
+  private static boolean showsAttempt(List<HistoryEntry> history) {
+    for (int i = history.size() - 1; i >= 0; i--) {
+      HistoryEntry.Type type = history.get(i).type();
+      if (type == HistoryEntry.Type.ANSWERED || type == HistoryEntry.Type.LOST) {
+        return true;
+      }
+      if (NEW_KEYS.contains(type)) {
+        return false;
+      }
+    }
+    return false;
   }
 
   private KeyRecord claimed(
