@@ -17,11 +17,14 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** A gateway with its Redis and provider, and the means to call it. */
 final class Deployment implements AutoCloseable {
-  private final TempFolder folder = new TempFolder("oncegate-overload");
+  private static final int CALLERS = 32;
+
+  final TempFolder folder = new TempFolder("oncegate-overload");
   private final EventLoopGroup loops =
       new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
   final InMemoryRedis redis;
@@ -40,6 +43,25 @@ final class Deployment implements AutoCloseable {
 
   ClientConnection connect() {
     return new ClientConnection(loops, gateway.port());
+  }
+
+  /** Posts numbered requests, a few at a time, and waits for their answers. */
+  AnswerCounts postAll(String path, int count, IntFunction<String> key, IntFunction<String> body) {
+    AnswerCounts answers = new AnswerCounts();
+    inParallel(
+            CALLERS,
+            caller -> {
+              try (ClientConnection connection = connect()) {
+                for (int i = caller; i < count; i += CALLERS) {
+                  answers.add(
+                      connection
+                          .send(path, key.apply(i), ClientConnection.ascii(body.apply(i)))
+                          .join());
+                }
+              }
+            })
+        .join();
+    return answers;
   }
 
   /** The heap that is left after a full collection. */

@@ -27,6 +27,7 @@ public final class OverloadCommand {
 
   static CommandLine commandLine(Checkout checkout) {
     return Commands.of(new OverloadCommand())
+        .addSubcommand(new BacklogDrain(checkout))
         .addSubcommand(new Flood(checkout))
         .addSubcommand(new Pressure(checkout))
         .addSubcommand(new Reconciliation(checkout))

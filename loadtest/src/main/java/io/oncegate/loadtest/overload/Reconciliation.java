@@ -23,8 +23,6 @@ import picocli.CommandLine.Option;
     description =
         "Holds many payments, and times `oncegate records reconcile` on a large statement.")
 final class Reconciliation extends OverloadScenario {
-  private static final int CALLERS = 32;
-
   /** Longer than the route's settle, and than the steps of a file system's clock. */
   private static final int MARGIN_MILLIS = 100;
 
@@ -121,25 +119,11 @@ final class Reconciliation extends OverloadScenario {
 
   /** The provider answers 500 at this path, which leaves the outcome unknown. */
   private AnswerCounts hold(Deployment deployment) {
-    AnswerCounts answers = new AnswerCounts();
-    Deployment.inParallel(
-            CALLERS,
-            caller -> {
-              try (ClientConnection connection = deployment.connect()) {
-                for (int payment = caller; payment < records; payment += CALLERS) {
-                  String body = "{\"amount\":" + BankStatement.amount(payment) + "}";
-                  answers.add(
-                      connection
-                          .send(
-                              "/bank/broken",
-                              BankStatement.key(payment),
-                              ClientConnection.ascii(body))
-                          .join());
-                }
-              }
-            })
-        .join();
-    return answers;
+    return deployment.postAll(
+        "/bank/broken",
+        records,
+        BankStatement::key,
+        payment -> "{\"amount\":" + BankStatement.amount(payment) + "}");
   }
 
   private List<String> command(Deployment deployment, TempFolder folder, Path file) {

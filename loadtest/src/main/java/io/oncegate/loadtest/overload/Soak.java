@@ -138,17 +138,11 @@ final class Soak extends OverloadScenario {
         descriptors.add((double) open);
       }
     }
-    checkFlat(summary, "Resident memory in MiB", Trend.of(resident), ALLOWED_RESIDENT_MIB);
-    checkFlat(
-        summary,
+    summary.checkFlat("Resident memory in MiB", Trend.of(resident), ALLOWED_RESIDENT_MIB);
+    summary.checkFlat(
         "Live heap in MiB",
         new Trend(earlyLiveMib, deployment.liveHeapMib()),
         ALLOWED_LIVE_HEAP_MIB);
-    checkFlat(summary, "The number of descriptors", Trend.of(descriptors), ALLOWED_DESCRIPTORS);
-  }
-
-  private static void checkFlat(Summary summary, String what, Trend trend, double allowed) {
-    summary.check(
-        trend.isFlat(allowed), Texts.format("%s grows by at most %.0f", what, allowed), trend);
+    summary.checkFlat("The number of descriptors", Trend.of(descriptors), ALLOWED_DESCRIPTORS);
   }
 }

@@ -2,6 +2,7 @@ package io.oncegate.loadtest.overload;
 
 import io.oncegate.loadtest.support.ChildProcess;
 import io.oncegate.loadtest.support.GatewayServer;
+import io.oncegate.loadtest.support.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,6 +15,10 @@ final class Summary {
   void check(boolean holds, String what, Object seen) {
     passed &= holds;
     lines.add((holds ? "ok      " : "FAILED  ") + what + ": " + seen);
+  }
+
+  void checkFlat(String what, Trend trend, double allowed) {
+    check(trend.isFlat(allowed), Texts.format("%s grows by at most %.0f", what, allowed), trend);
   }
 
   void checkAlive(GatewayServer gateway) {

@@ -3,7 +3,7 @@ package io.oncegate.loadtest.overload;
 import io.oncegate.loadtest.support.Texts;
 import java.util.List;
 
-/** A quantity early and late in a soak, after warm-up. */
+/** A quantity early and late in a run, after warm-up. */
 record Trend(double early, double late) {
   /** The medians of the first and last thirds, so that one spike decides nothing. */
   static Trend of(List<Double> samples) {

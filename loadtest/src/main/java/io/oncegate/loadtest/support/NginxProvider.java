@@ -3,6 +3,7 @@ package io.oncegate.loadtest.support;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 
 /** The provider: one nginx worker, against whose count of requests every pass is checked. */
 public final class NginxProvider implements AutoCloseable {
@@ -16,6 +17,14 @@ public final class NginxProvider implements AutoCloseable {
   private final Path cert;
   private final ChildProcess nginx;
   private long ownRequests;
+
+  /**
+   * What {@code /bank/transfers} has received and done.
+   *
+   * @param done different transfers
+   * @param twice actions that repeated one of those
+   */
+  public record TransferLedger(long calls, long done, long twice) {}
 
   public NginxProvider(Checkout checkout, TempFolder folder) {
     cert = folder.resolve("provider/cert.pem");
@@ -80,9 +89,26 @@ public final class NginxProvider implements AutoCloseable {
 
   /** The calls received so far. */
   public long calls() {
-    ownRequests++;
-    String status = Texts.get(URI.create("http://" + Ports.HOST + ":" + port + "/status")).body();
+    String status = ask("/status");
     return Long.parseLong(Texts.find("^ \\d+ \\d+ (\\d+)", status)) - ownRequests;
+  }
+
+  /** Ends the outage in which {@code /bank/transfers} starts. */
+  public void recoverTransfers() {
+    ask("/transfers?recover");
+  }
+
+  public TransferLedger transfers() {
+    String ledger = ask("/transfers");
+    ToLongFunction<String> count =
+        name -> Long.parseLong(Texts.find("^" + name + " (\\d+)", ledger));
+    return new TransferLedger(
+        count.applyAsLong("calls"), count.applyAsLong("done"), count.applyAsLong("twice"));
+  }
+
+  private String ask(String target) {
+    ownRequests++;
+    return Texts.get(URI.create("http://" + Ports.HOST + ":" + port + target)).body();
   }
 
   @Override

@@ -73,6 +73,19 @@ class OverloadCommandIT {
     assertThat(exit.output()).contains("The plan is right: 2 x leave; 10 x release; 88 x resolve");
   }
 
+  /** Its checks of speed and memory are left to a real run. */
+  @Test
+  void aSmallBacklogIsSettledOnceUnderLiveTraffic() {
+    TestCheckout.Exit exit = run("backlog", "--records=40", "--passes=1", "--seconds=0.1");
+
+    assertThat(exit.output())
+        .contains(
+            "ok      40 records are settled",
+            "ok      The provider made each transfer once: 40 made and 0 repeated",
+            "ok      Each is then replayed",
+            "ok      It received one call for each live key");
+  }
+
   private static TestCheckout.Exit run(String... args) {
     String[] patient =
         Stream.concat(Stream.of(args), Stream.of(TestCheckout.PATIENT_STORE))
