@@ -42,6 +42,10 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.standardwebhooks</groupId>
+      <artifactId>standardwebhooks</artifactId>
+    </dependency>
 
     <!-- The load tests start the gateway as a process, and cannot import its code. -->
     <dependency>

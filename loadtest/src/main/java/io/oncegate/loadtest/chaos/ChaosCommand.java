@@ -55,6 +55,9 @@ public final class ChaosCommand implements Callable<Integer> {
   private static final int MIN_ACTIONS_PER_FAULT = 20;
   private static final int MAX_PAUSE_MILLIS = 60_000;
 
+  /** Well within the three days for which an event is tried. */
+  private static final int MAX_RECEIVER_DOWN_SECONDS = 86_400;
+
   @SuppressWarnings("NullAway.Init")
   @Spec
   CommandSpec spec;
@@ -67,6 +70,22 @@ public final class ChaosCommand implements Callable<Integer> {
 
   @Option(names = "--faults", description = "Faults of processes and of store connections.")
   int faults = 10;
+
+  @Option(
+      names = "--give-up",
+      paramLabel = "PERCENT",
+      description =
+          "The share of callers that try only once. Above 0, the gateways finish in the background"
+              + " and send events, and the providers and the receiver have outages too.")
+  int giveUpPercent;
+
+  @Option(
+      names = "--receiver-down",
+      paramLabel = "SECONDS",
+      description =
+          "With --give-up: the receiver is down throughout the faults and for at least this long,"
+              + " and every gateway is killed meanwhile.")
+  int receiverDownSeconds;
 
   @Option(names = "--topology", description = "embedded, standalone, sentinel or cluster.")
   StoreTopology topology = StoreTopology.STANDALONE;
@@ -171,6 +190,11 @@ public final class ChaosCommand implements Callable<Integer> {
     require(
         faults >= 0 && faults <= actions / MIN_ACTIONS_PER_FAULT,
         "--faults must be from 0 to one for every " + MIN_ACTIONS_PER_FAULT + " actions");
+    require(giveUpPercent >= 0 && giveUpPercent <= 100, "--give-up must be from 0 to 100");
+    require(
+        receiverDownSeconds >= 0 && receiverDownSeconds <= MAX_RECEIVER_DOWN_SECONDS,
+        "--receiver-down must be from 0 to " + MAX_RECEIVER_DOWN_SECONDS);
+    require(receiverDownSeconds == 0 || giveUpPercent > 0, "--receiver-down needs --give-up");
     require(
         pauseMillis >= 1 && pauseMillis <= MAX_PAUSE_MILLIS,
         "--pause-ms must be from 1 to " + MAX_PAUSE_MILLIS);
@@ -184,14 +208,24 @@ public final class ChaosCommand implements Callable<Integer> {
         redisServer.contains("/") ? Path.of(redisServer).toAbsolutePath().toString() : redisServer;
     String launcher = upgradeFrom == null ? null : upgradeFrom.toAbsolutePath().toString();
     return new ChaosSettings(
-        seed, actions, faults, topology, pauseMillis, program, set, launcher, rename);
+        seed,
+        actions,
+        faults,
+        giveUpPercent,
+        receiverDownSeconds,
+        topology,
+        pauseMillis,
+        program,
+        set,
+        launcher,
+        rename);
   }
 
   private void prepareRollout() {
     require(
-        Stream.of("--faults", "--pause-ms", "--protection")
+        Stream.of("--faults", "--give-up", "--pause-ms", "--protection")
             .noneMatch(spec.commandLine().getParseResult()::hasMatchedOption),
-        "--faults, --pause-ms and --protection do not go with --upgrade-from or --rename");
+        "--faults, --give-up, --pause-ms and --protection do not go with --upgrade-from or --rename");
     require(
         upgradeFrom == null
             || (Files.isRegularFile(upgradeFrom) && Files.isExecutable(upgradeFrom)),
@@ -216,9 +250,9 @@ public final class ChaosCommand implements Callable<Integer> {
     ProviderLedger baseline = null;
     try (ProviderServer providers = new ProviderServer()) {
       for (Protection protection : protections) {
-        try (SystemUnderTest system = new SystemUnderTest(settings, protection)) {
+        try (SystemUnderTest system = new SystemUnderTest(settings, protection, providers)) {
           progress.say(protection.title() + ": starting");
-          system.start(folder, providers.port(), alarms);
+          system.start(folder, alarms);
           if (baseline == null) {
             baseline = runBaseline(workload, system, providers, progress);
           }

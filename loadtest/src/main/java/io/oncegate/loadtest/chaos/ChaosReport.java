@@ -71,7 +71,32 @@ record ChaosReport(
         times(out, "recovery after", trial.recoveryByFault());
         times(out, "retried jobs, time to the end", trial.recoveryByProvider());
       }
+      if (trial.background() != null) {
+        printBackground(out, trial.background());
+      }
     }
+  }
+
+  private static void printBackground(PrintWriter out, BackgroundResult result) {
+    out.println();
+    count(out, "callers that tried once", result.oneTryCallers());
+    count(out, "  and heard it was not done", result.denied());
+    result.findings().forEach((name, found) -> count(out, name.replace('_', ' '), found));
+    times(out, "settled by the worker, after", result.settledAfter());
+    out.println();
+    result.deliveries().events().forEach((type, events) -> count(out, type, events));
+    count(out, "events that came again", result.deliveries().repeats());
+    count(out, "events out of order", result.deliveries().outOfOrder());
+    count(out, "invalid deliveries", result.invalidDeliveries());
+    BackgroundResult.LongOutage outage = result.outage();
+    if (outage != null) {
+      out.printf("%-30s%16.1f s%n", "the receiver was down for", outage.millis() / 1000.0);
+      out.printf("%-30s%16.1f s%n", "its events then took", outage.catchUpMillis() / 1000.0);
+    }
+  }
+
+  private static void count(PrintWriter out, String title, long count) {
+    out.printf("%-30s%18d%n", title, count);
   }
 
   private static void printOldRecords(PrintWriter out, List<TrialResult.OldRecordCount> counts) {
@@ -84,10 +109,11 @@ record ChaosReport(
   }
 
   private void printAlarms(PrintWriter out) {
-    out.printf("%n%-30s%18d%n", "gateway restarts", alarms.restarts());
-    out.printf("%-30s%18d%n", "readings of the loss gauge", alarms.lossReadings());
+    out.println();
+    count(out, "gateway restarts", alarms.restarts());
+    count(out, "readings of the loss gauge", alarms.lossReadings());
     for (FleetAlarms.AlarmKind kind : FleetAlarms.AlarmKind.values()) {
-      out.printf("%-30s%18d%n", "alarm: " + EnumNames.words(kind), alarms.count(kind));
+      count(out, "alarm: " + EnumNames.words(kind), alarms.count(kind));
     }
     alarms.raised().stream()
         .limit(PRINTED_ALARMS)
@@ -101,14 +127,15 @@ record ChaosReport(
   }
 
   private static void times(PrintWriter out, String title, Map<String, RecoveryTimes> times) {
-    out.printf("%n%-30s%18s%18s%18s%n", title, "count", "median", "longest");
+    out.printf("%n%-30s%18s%18s%18s%18s%n", title, "count", "median", "99th percentile", "longest");
     times.forEach(
         (name, time) ->
             out.printf(
-                "%-30s%18d%16.1f s%16.1f s%n",
+                "%-30s%18d%16.1f s%16.1f s%16.1f s%n",
                 name.replace('_', ' '),
                 time.count(),
                 time.medianMillis() / 1000.0,
+                time.p99Millis() / 1000.0,
                 time.maxMillis() / 1000.0));
   }
 
@@ -117,6 +144,14 @@ record ChaosReport(
     if (protection == Protection.GATEWAY) {
       if (trial.oldRecords().stream().anyMatch(count -> count.records() == 0)) {
         return "Oncegate: NO OLD RECORD of some kind, so this run proves nothing about it.";
+      }
+      BackgroundResult background = trial.background();
+      if (background != null
+          && background.wasTooMild()
+          && trial.evidence().isEmpty()
+          && !background.hasViolation()
+          && alarms.raised().isEmpty()) {
+        return "Oncegate: NO CALLER WAS DENIED OR NO RECORD WAS LEFT TO THE WORKER, so this run was too mild to prove anything. Raise --actions.";
       }
       return trial.passed() && alarms.raised().isEmpty()
           ? "Oncegate: no violation."

@@ -10,6 +10,7 @@ import io.oncegate.loadtest.chaos.workload.QueuedJob;
 import io.oncegate.loadtest.chaos.workload.Round;
 import io.oncegate.loadtest.support.EnumNames;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,9 @@ final class ChaosTrial {
   private final ProgressLog progress;
   private final ProviderAccount account;
   private final TrialJobs jobs;
+  private final @Nullable BackgroundTrial background;
+  private final List<TrialResult.Evidence> evidence = new ArrayList<>();
+  private final Map<String, PlannedAction> byReference;
   private int heldThenFreed;
 
   ChaosTrial(
@@ -53,6 +58,16 @@ final class ChaosTrial {
     this.progress = progress;
     this.jobs = new TrialJobs(system.queue, "faults-" + EnumNames.snakeCase(protection), progress);
     this.account = providers.open(jobs.account, OptionalLong.of(settings.seed()));
+    this.byReference =
+        actions.stream().collect(Collectors.toMap(PlannedAction::reference, action -> action));
+    this.background =
+        system
+            .receiver()
+            .map(
+                receiver ->
+                    new BackgroundTrial(
+                        settings, system.gateways(), receiver, account, jobs.account, progress))
+            .orElse(null);
   }
 
   TrialResult run(ProviderLedger baseline) {
@@ -63,10 +78,23 @@ final class ChaosTrial {
     progress.say(protection.title() + ": the run with faults");
     Round round = jobs.round(actions, this::isDeliveredTwice);
     List<SystemFault.Planned> schedule =
-        SystemFault.schedule(settings.seed(), settings.faults(), settings.topology());
-    List<FaultInjector.Injection> injections = FaultInjector.run(system, round, schedule, progress);
+        SystemFault.schedule(
+            settings.seed(),
+            settings.faults(),
+            settings.topology(),
+            settings.finishesInBackground());
+    Supplier<List<FaultInjector.Injection>> underFaults =
+        () -> FaultInjector.run(system, round, schedule, progress);
+    List<FaultInjector.Injection> injections =
+        background == null ? underFaults.get() : background.run(round, underFaults);
     jobs.noteEnds(round);
+    // Gathered now, since the audit's retries change the records.
+    gatherBackgroundEvidence();
     audit();
+    if (background != null) {
+      background.compareAgain();
+      gatherBackgroundEvidence();
+    }
     return result(round.jobs(), injections, List.of(), compare(baseline, Set.of()));
   }
 
@@ -125,28 +153,25 @@ final class ChaosTrial {
       List<FaultInjector.Injection> injections,
       List<TrialResult.OldRecordCount> oldRecords,
       Map<ChaosFinding, List<String>> findings) {
-    Map<String, PlannedAction> byReference =
-        actions.stream().collect(Collectors.toMap(PlannedAction::reference, action -> action));
     Map<String, Integer> counts = new LinkedHashMap<>();
-    List<TrialResult.Evidence> evidence = new ArrayList<>();
     findings.forEach(
         (finding, references) -> {
           counts.put(EnumNames.snakeCase(finding), references.size());
           if (finding.isViolation() && protection == Protection.GATEWAY) {
-            references.stream()
-                .limit(EVIDENCE_PER_FINDING)
-                .forEach(each -> evidence.add(evidence(finding, each, byReference.get(each))));
+            gatherEvidence(finding, references);
           }
         });
     Map<String, Integer> requestFaults = tally(account.ledger().faults().stream());
     requestFaults.put(
-        "delivered_twice",
-        (int) faultedJobs.stream().filter(job -> isDeliveredTwice(job.action)).count());
+        "delivered_twice", (int) faultedJobs.stream().filter(QueuedJob::isDeliveredTwice).count());
     int processFaults = (int) injections.stream().filter(s -> s.fault().affectsProcess()).count();
+    BackgroundResult afterCallers = background == null ? null : background.result();
     return new TrialResult(
         EnumNames.snakeCase(protection),
         TrialResult.passes(protection, findings)
-            && oldRecords.stream().allMatch(count -> count.records() > 0),
+            && oldRecords.stream().allMatch(count -> count.records() > 0)
+            && (afterCallers == null
+                || !(afterCallers.hasViolation() || afterCallers.wasTooMild())),
         processFaults,
         injections.size() - processFaults,
         requestFaults,
@@ -164,17 +189,42 @@ final class ChaosTrial {
             .map(s -> new TrialResult.InjectionTime(EnumNames.snakeCase(s.fault()), s.atMillis()))
             .toList(),
         oldRecords,
+        afterCallers,
         evidence);
   }
 
-  private TrialResult.Evidence evidence(
-      ChaosFinding finding, String reference, @Nullable PlannedAction action) {
+  private void gatherBackgroundEvidence() {
+    if (background != null) {
+      background
+          .findings()
+          .forEach(
+              (finding, references) -> {
+                if (finding.isViolation()) {
+                  gatherEvidence(finding, references);
+                }
+              });
+    }
+  }
+
+  /** Does nothing for a finding that already has its evidence. */
+  private void gatherEvidence(Enum<?> finding, Collection<String> references) {
+    if (evidence.stream().noneMatch(each -> each.finding().equals(EnumNames.snakeCase(finding)))) {
+      references.stream()
+          .limit(EVIDENCE_PER_FINDING)
+          .forEach(each -> evidence.add(evidence(finding, each)));
+    }
+  }
+
+  private TrialResult.Evidence evidence(Enum<?> finding, String reference) {
+    PlannedAction action = byReference.get(reference);
     return new TrialResult.Evidence(
         EnumNames.snakeCase(finding),
         reference,
         account.ledger().calls(reference),
         account.ledger().entries(reference),
         jobs.answers.of(reference),
+        background == null ? null : background.onlyTry(reference),
+        background == null ? List.of() : background.events(reference),
         action == null ? null : system.gateways().record(jobs.account, action));
   }
 

@@ -13,8 +13,13 @@ import java.util.concurrent.CompletableFuture;
 
 /** The driver of a round under a schedule of faults. Each fault gets an equal batch of jobs. */
 final class FaultInjector {
-  /** A fault that was carried out, and its batch. */
-  record Injection(SystemFault fault, long atMillis, List<QueuedJob> batch) {}
+  /**
+   * A fault that was carried out, and its batch.
+   *
+   * @param endMillis when what it broke was running again
+   */
+  record Injection(
+      SystemFault fault, long atMillis, CompletableFuture<Long> endMillis, List<QueuedJob> batch) {}
 
   /** A fault waits for this part of its batch to end, so that it finds traffic in full flow. */
   private static final int LEAD_IN_DIVISOR = 4;
@@ -28,7 +33,7 @@ final class FaultInjector {
       List<SystemFault.Planned> schedule,
       ProgressLog progress) {
     List<Injection> injections = new ArrayList<>();
-    Map<SystemFault.Component, CompletableFuture<Void>> underWay =
+    Map<SystemFault.Component, CompletableFuture<Long>> underWay =
         new EnumMap<>(SystemFault.Component.class);
     long jobs = round.jobs().size();
     boolean moving = true;
@@ -39,18 +44,19 @@ final class FaultInjector {
         continue;
       }
       SystemFault fault = adapted.get();
-      underWay.getOrDefault(fault.component(), CompletableFuture.completedFuture(null)).join();
+      underWay.getOrDefault(fault.component(), CompletableFuture.completedFuture(0L)).join();
       int from = (int) (jobs * i / schedule.size());
       int to = (int) (jobs * (i + 1) / schedule.size());
       round.release(to);
       moving = round.awaitEnded(from, to, (to - from) / LEAD_IN_DIVISOR);
       if (moving) {
-        injections.add(
-            new Injection(fault, System.currentTimeMillis(), round.jobs().subList(from, to)));
-        underWay.put(
-            fault.component(),
+        long atMillis = System.currentTimeMillis();
+        CompletableFuture<Long> end =
             CompletableFuture.runAsync(
-                () -> system.inject(fault, planned.target()), task -> new Thread(task).start()));
+                    () -> system.inject(fault, planned.target()), task -> new Thread(task).start())
+                .thenApply(done -> System.currentTimeMillis());
+        injections.add(new Injection(fault, atMillis, end, round.jobs().subList(from, to)));
+        underWay.put(fault.component(), end);
         progress.say(
             "fault %d of %d: %s; %s"
                 .formatted(i + 1, schedule.size(), EnumNames.words(fault), round.progress()));

@@ -2,21 +2,29 @@ package io.oncegate.loadtest.chaos;
 
 import io.oncegate.loadtest.chaos.provider.ProviderKind;
 import io.oncegate.loadtest.chaos.provider.ProviderLedger;
+import io.oncegate.loadtest.chaos.provider.RequestFault;
+import io.oncegate.loadtest.chaos.receiver.ReceiverBooks;
+import io.oncegate.loadtest.chaos.workload.OnlyTry;
 import io.oncegate.loadtest.chaos.workload.QueuedJob;
 import io.oncegate.loadtest.support.EnumNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A set of recovery times. */
-record RecoveryTimes(int count, long medianMillis, long maxMillis) {
+record RecoveryTimes(int count, long medianMillis, long p99Millis, long maxMillis) {
   static RecoveryTimes of(LongStream millis) {
     long[] sorted = millis.sorted().toArray();
     return sorted.length == 0
-        ? new RecoveryTimes(0, 0, 0)
-        : new RecoveryTimes(sorted.length, sorted[sorted.length / 2], sorted[sorted.length - 1]);
+        ? new RecoveryTimes(0, 0, 0, 0)
+        : new RecoveryTimes(
+            sorted.length,
+            sorted[sorted.length / 2],
+            sorted[sorted.length * 99 / 100],
+            sorted[sorted.length - 1]);
   }
 
   /**
@@ -54,10 +62,47 @@ record RecoveryTimes(int count, long medianMillis, long maxMillis) {
     return times;
   }
 
+  /**
+   * Until the worker had settled the record of a caller that gave up, by the timestamp of the event
+   * that says so: from the end of the caller's try, and from the end of the faults that met the
+   * try. Later faults count against both, and a record that was settled before its fault ended has
+   * 0.
+   */
+  static Map<String, RecoveryTimes> untilSettled(
+      Map<String, OnlyTry> tries, List<FaultInjector.Injection> injections, ReceiverBooks books) {
+    LongStream.Builder fromFault = LongStream.builder();
+    LongStream.Builder fromTry = LongStream.builder();
+    tries.forEach(
+        (reference, only) ->
+            books
+                .latest(reference)
+                .filter(event -> event.workerSteps() > 0 && !event.state().equals("unknown"))
+                .ifPresent(
+                    event -> {
+                      fromFault.add(Math.max(0, event.atMillis() - faultEnd(only, injections)));
+                      fromTry.add(Math.max(0, event.atMillis() - only.endedAtMillis()));
+                    }));
+    return new TreeMap<>(
+        Map.of("the_fault_ended", of(fromFault.build()), "the_caller_left", of(fromTry.build())));
+  }
+
+  /** A fault of a single request ends with the try. */
+  private static long faultEnd(OnlyTry only, List<FaultInjector.Injection> injections) {
+    return injections.stream()
+        .filter(each -> each.fault().hindersSettling() && each.atMillis() <= only.endedAtMillis())
+        .mapToLong(each -> each.endMillis().join())
+        .reduce(only.endedAtMillis(), Math::max);
+  }
+
   private static long after(FaultInjector.Injection injection, ProviderLedger ledger) {
+    // A provider's throttling is made of request faults.
+    RequestFault expected =
+        injection.fault() == SystemFault.PROVIDER_THROTTLING ? RequestFault.RATE_LIMITED : null;
     return retried(injection.batch())
         .filter(
-            job -> ledger.calls(job.action.reference()).stream().allMatch(c -> c.fault() == null))
+            job ->
+                ledger.calls(job.action.reference()).stream()
+                    .allMatch(c -> c.fault() == null || c.fault() == expected))
         .mapToLong(job -> job.endedAtMillis - injection.atMillis())
         .reduce(0, Math::max);
   }

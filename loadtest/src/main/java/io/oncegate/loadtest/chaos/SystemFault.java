@@ -18,13 +18,18 @@ enum SystemFault {
   REDIS_RESTARTED(Component.STORE),
   REDIS_PAUSED(Component.STORE),
   FAILOVER(Component.STORE),
-  STALE_FAILOVER(Component.STORE);
+  STALE_FAILOVER(Component.STORE),
+  PROVIDER_UNREACHABLE(Component.PROVIDER),
+  PROVIDER_THROTTLING(Component.PROVIDER),
+  RECEIVER_DOWN(Component.RECEIVER);
 
   /** The component that fails. Faults of different components may overlap. */
   enum Component {
     GATEWAY,
     CALLER,
-    STORE
+    STORE,
+    PROVIDER,
+    RECEIVER
   }
 
   /** One entry of a schedule. The target picks among the processes that it could affect. */
@@ -46,11 +51,17 @@ enum SystemFault {
     return this != STORE_CONNECTIONS_CUT && this != STORE_CONNECTIONS_SILENT;
   }
 
+  /** Whether it can leave a record unknown, or keep the worker from settling one. */
+  boolean hindersSettling() {
+    return component != Component.CALLER && component != Component.RECEIVER;
+  }
+
   /** Every kind occurs once before any repeats, so that even a short run has them all. */
-  static List<Planned> schedule(long seed, int count, StoreTopology topology) {
+  static List<Planned> schedule(long seed, int count, StoreTopology topology, boolean background) {
     Random random = new Random(seed);
     List<SystemFault> kinds =
-        new ArrayList<>(Stream.of(values()).filter(fault -> fault.fits(topology)).toList());
+        new ArrayList<>(
+            Stream.of(values()).filter(fault -> fault.fits(topology, background)).toList());
     List<Planned> schedule = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       if (i % kinds.size() == 0) {
@@ -61,7 +72,10 @@ enum SystemFault {
     return schedule;
   }
 
-  private boolean fits(StoreTopology topology) {
+  private boolean fits(StoreTopology topology, boolean background) {
+    if (component == Component.PROVIDER || component == Component.RECEIVER) {
+      return background;
+    }
     if (this == FAILOVER || this == STALE_FAILOVER) {
       return topology.isReplicated();
     }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.oncegate.loadtest.chaos.fleet.FleetAlarms;
 import io.oncegate.loadtest.chaos.fleet.GatewayGroup;
+import io.oncegate.loadtest.chaos.provider.ProviderServer;
+import io.oncegate.loadtest.chaos.receiver.EventReceiver;
 import io.oncegate.loadtest.chaos.redis.RedisDeployment;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.chaos.settings.StoreTopology;
@@ -37,9 +39,16 @@ final class SystemUnderTest implements AutoCloseable {
   private final ChaosSettings settings;
   private final Protection protection;
   private final @Nullable RedisDeployment redis;
+  private final ProviderServer providers;
+  private final @Nullable EventReceiver receiver;
   private @Nullable GatewayGroup gateways;
 
-  SystemUnderTest(ChaosSettings settings, Protection protection) {
+  SystemUnderTest(ChaosSettings settings, Protection protection, ProviderServer providers) {
+    this.providers = providers;
+    this.receiver =
+        protection == Protection.GATEWAY && settings.finishesInBackground()
+            ? new EventReceiver()
+            : null;
     this.settings = settings;
     this.protection = protection;
     boolean needsRedis =
@@ -48,7 +57,7 @@ final class SystemUnderTest implements AutoCloseable {
     this.redis = needsRedis ? new RedisDeployment(settings) : null;
   }
 
-  void start(TempFolder folder, int providerPort, FleetAlarms alarms) {
+  void start(TempFolder folder, FleetAlarms alarms) {
     String prefix = EnumNames.snakeCase(protection) + "/";
     List<String> options = new ArrayList<>(JVM_OPTIONS);
     // A killed JVM cannot delete the native libraries that it unpacked.
@@ -56,11 +65,12 @@ final class SystemUnderTest implements AutoCloseable {
     if (redis != null) {
       redis.start(folder, prefix);
     }
-    List<Integer> ports = List.of(providerPort);
+    List<Integer> ports = List.of(providers.port());
     if (protection == Protection.GATEWAY) {
       String url = redis == null ? null : redis.url();
       gateways =
-          new GatewayGroup(settings, folder, url, providerPort, List.copyOf(options), alarms);
+          new GatewayGroup(
+              settings, folder, url, providers.port(), receiver, List.copyOf(options), alarms);
       ports = gateways.ports();
     }
     List<String> args = new ArrayList<>();
@@ -90,6 +100,11 @@ final class SystemUnderTest implements AutoCloseable {
     return requireNonNull(gateways);
   }
 
+  /** Only gateways that finish in the background have one. */
+  Optional<EventReceiver> receiver() {
+    return Optional.ofNullable(receiver);
+  }
+
   /** In a control, the callers do the gateway's work and so take its faults. */
   Optional<SystemFault> adapt(SystemFault fault) {
     if (protection == Protection.GATEWAY) {
@@ -98,6 +113,7 @@ final class SystemUnderTest implements AutoCloseable {
     return switch (fault) {
       case GATEWAY_KILLED -> Optional.of(SystemFault.CALLER_KILLED);
       case GATEWAY_PAUSED -> Optional.of(SystemFault.CALLER_PAUSED);
+      case RECEIVER_DOWN -> Optional.empty();
       default ->
           Optional.of(fault)
               .filter(any -> redis != null || any.component() != SystemFault.Component.STORE);
@@ -118,6 +134,9 @@ final class SystemUnderTest implements AutoCloseable {
       case REDIS_PAUSED -> requireNonNull(redis).pause(target);
       case FAILOVER -> requireNonNull(redis).failOver(target, false);
       case STALE_FAILOVER -> requireNonNull(redis).failOver(target, true);
+      case PROVIDER_UNREACHABLE -> providers.unreachableDuring(sleep);
+      case PROVIDER_THROTTLING -> providers.throttleDuring(sleep);
+      case RECEIVER_DOWN -> requireNonNull(receiver).downDuring(sleep);
     }
   }
 
@@ -128,6 +147,7 @@ final class SystemUnderTest implements AutoCloseable {
       gateways.close();
     }
     queue.close();
+    receiver().ifPresent(EventReceiver::close);
     if (redis != null) {
       redis.close();
     }

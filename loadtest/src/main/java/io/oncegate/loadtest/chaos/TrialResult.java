@@ -2,7 +2,9 @@ package io.oncegate.loadtest.chaos;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.oncegate.loadtest.chaos.provider.ProviderLedger;
+import io.oncegate.loadtest.chaos.receiver.BookedEvent;
 import io.oncegate.loadtest.chaos.workload.AnswerLog;
+import io.oncegate.loadtest.chaos.workload.OnlyTry;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param heldThenFreed mail that a caller set aside unsent, and that a later retry could send
  * @param oldRecords empty unless the trial was a rollout
+ * @param background null unless callers gave up
  * @param evidence all that is known about the first few actions under each violation
  */
 record TrialResult(
@@ -29,6 +32,7 @@ record TrialResult(
     Map<String, RecoveryTimes> recoveryByProvider,
     @JsonProperty("strikes") List<InjectionTime> injections,
     List<OldRecordCount> oldRecords,
+    @Nullable BackgroundResult background,
     List<Evidence> evidence) {
 
   /**
@@ -41,13 +45,15 @@ record TrialResult(
   /** When a fault was injected. */
   record InjectionTime(String fault, long atMillis) {}
 
-  /** One action as the provider, the callers and the gateway saw it. */
+  /** One action as the provider, the callers, the receiver and the gateway saw it. */
   record Evidence(
       String finding,
       String reference,
       List<ProviderLedger.ReceivedCall> calls,
       List<ProviderLedger.LedgerEntry> done,
       List<AnswerLog.TimedReply> answers,
+      @Nullable OnlyTry onlyTry,
+      List<BookedEvent> events,
       @Nullable JsonNode record) {}
 
   /**

@@ -35,21 +35,36 @@ class ChaosCommandIT {
   void underEveryFaultThereIsNoViolationAndBothControlsShowDuplicates(@TempDir Path folder) {
     Path json = folder.resolve("result.json");
 
-    int status = run("--actions=1200", "--faults=8", "--pause-ms=2000", "--json=" + json);
+    int status =
+        run(
+            "--actions=1200",
+            "--faults=11",
+            "--pause-ms=2000",
+            "--give-up=50",
+            "--receiver-down=1",
+            "--json=" + json);
 
     assertThat(status).as(output::toString).isZero();
     JsonNode result = JsonMapper.shared().readTree(json);
-    assertThat(result.at("/alarms/restarts").asInt()).isEqualTo(3);
+    assertThat(result.at("/alarms/restarts").asInt()).isEqualTo(5);
     assertThat(result.at("/alarms/loss_readings").asInt()).isPositive();
     JsonNode trials = result.path("mornings");
     JsonNode gateway = trials.path(0);
-    assertThat(gateway.path("process_faults").asInt()).isEqualTo(6);
+    assertThat(gateway.path("process_faults").asInt()).isEqualTo(9);
     assertThat(gateway.path("connection_faults").asInt()).isEqualTo(2);
     assertThat(gateway.path("request_faults").propertyNames())
-        .containsAll(Stream.of(RequestFault.values()).map(EnumNames::snakeCase).toList());
+        .containsAll(
+            Stream.of(RequestFault.values())
+                .filter(fault -> fault != RequestFault.UNAUTHORIZED)
+                .map(EnumNames::snakeCase)
+                .toList());
     assertThat(gateway.at("/findings/done_twice").asInt()).isZero();
     assertThat(gateway.at("/findings/held_and_sent").asInt()).isPositive();
     assertThat(gateway.path("replies").propertyNames()).contains("201 recovered");
+    assertThat(gateway.at("/background/settled_after/the_fault_ended/count").asInt()).isPositive();
+    assertThat(gateway.at("/background/deliveries/events").propertyNames())
+        .containsExactly("record.completed", "record.settled", "record.unknown");
+    assertThat(gateway.at("/background/outage/millis").asLong()).isPositive();
     assertThat(trials.at("/1/findings/done_twice").asInt()).isPositive();
     assertThat(trials.at("/2/findings/done_twice").asInt()).isPositive();
   }
@@ -100,7 +115,7 @@ class ChaosCommandIT {
         LongStream.range(0, 1000)
             .filter(
                 each ->
-                    SystemFault.schedule(each, 1, StoreTopology.SENTINEL).get(0).fault()
+                    SystemFault.schedule(each, 1, StoreTopology.SENTINEL, false).get(0).fault()
                         == SystemFault.STALE_FAILOVER)
             .findFirst()
             .orElseThrow();
@@ -142,6 +157,10 @@ class ChaosCommandIT {
     "--actions=0, --actions must be",
     "--faults=9999, --faults must be",
     "--pause-ms=0, --pause-ms must be",
+    "--give-up=101, --give-up must be",
+    "--give-up=50 --receiver-down=-1, --receiver-down must be",
+    "--receiver-down=600, needs --give-up",
+    "--rename --give-up=50, do not go with",
     "--topology=ring, --topology",
     "--upgrade-from=no-such-build, --upgrade-from must name",
     "--rename --faults=3, do not go with",

@@ -1,12 +1,17 @@
 package io.oncegate.loadtest.chaos.fleet;
 
 import io.oncegate.loadtest.chaos.provider.ProviderKind;
+import io.oncegate.loadtest.chaos.receiver.BookedEvent;
+import io.oncegate.loadtest.chaos.receiver.EventReceiver;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.chaos.settings.StoreTopology;
 import io.oncegate.loadtest.chaos.settings.Timings;
 import io.oncegate.loadtest.chaos.workload.WebhookSigner;
 import io.oncegate.loadtest.support.Ports;
+import io.oncegate.loadtest.support.Secrets;
 import io.oncegate.loadtest.support.YamlSettings;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * is on trial.
  *
  * @param redisUrl null for the embedded store
+ * @param receiver null unless the gateways finish in the background
  * @param verifies false for a build that does not know {@code verify}
  * @param renamed whether each upstream has its second name, and its first in {@code formerly}
  */
@@ -21,15 +27,38 @@ record FleetConfig(
     ChaosSettings settings,
     @Nullable String redisUrl,
     int providerPort,
+    @Nullable EventReceiver receiver,
     boolean verifies,
     boolean renamed) {
+
+  private static final String ENCRYPTION_KEY = Secrets.newKey();
 
   String text(int port, int adminPort) {
     StringBuilder file = new StringBuilder(common(port, adminPort));
     for (ProviderKind provider : ProviderKind.of(settings)) {
       file.append(upstream(provider).indent(2));
     }
-    return YamlSettings.apply(file.toString(), settings.set());
+    return YamlSettings.apply(YamlSettings.apply(file.toString(), background()), settings.set());
+  }
+
+  private Map<String, String> background() {
+    if (receiver == null) {
+      return Map.of();
+    }
+    return Map.of(
+        "store.encryption_keys",
+        "['" + ENCRYPTION_KEY + "']",
+        "upstreams.bank.background",
+        "{resend_for: 1h}",
+        "upstreams.courier.background",
+        "true",
+        "notify",
+        "[{url: '%s', secret: '%s', after: %dms, events: %s}]"
+            .formatted(
+                receiver.url(),
+                receiver.secret(),
+                Timings.ANNOUNCE_MILLIS,
+                List.of(BookedEvent.UNKNOWN, BookedEvent.SETTLED, BookedEvent.COMPLETED)));
   }
 
   private String common(int port, int adminPort) {

@@ -55,8 +55,12 @@ final class FleetMember implements AutoCloseable {
   }
 
   void restart() {
-    process.kill();
+    kill();
     startAgain();
+  }
+
+  void kill() {
+    process.kill();
   }
 
   /** As a rolling update does it: SIGTERM, and then the successor in the same place. */
@@ -94,7 +98,7 @@ final class FleetMember implements AutoCloseable {
     checkLog();
   }
 
-  private void startAgain() {
+  void startAgain() {
     checkLog();
     alarms.countRestart();
     try {

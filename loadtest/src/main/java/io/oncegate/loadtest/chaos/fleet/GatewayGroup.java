@@ -1,5 +1,6 @@
 package io.oncegate.loadtest.chaos.fleet;
 
+import io.oncegate.loadtest.chaos.receiver.EventReceiver;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.chaos.workload.CallerReply;
 import io.oncegate.loadtest.chaos.workload.PlannedAction;
@@ -38,24 +39,27 @@ public final class GatewayGroup implements AutoCloseable {
    * Starts them without waiting. In a rollout they start as what is to be replaced.
    *
    * @param redisUrl null for the embedded store
+   * @param receiver null unless they finish in the background
    */
   public GatewayGroup(
       ChaosSettings settings,
       TempFolder folder,
       @Nullable String redisUrl,
       int providerPort,
+      @Nullable EventReceiver receiver,
       List<String> javaOptions,
       FleetAlarms alarms) {
     thisBuild = GatewayBuild.ofClassPath(javaOptions);
-    finalConfig = new FleetConfig(settings, redisUrl, providerPort, true, settings.rename());
+    finalConfig =
+        new FleetConfig(settings, redisUrl, providerPort, receiver, true, settings.rename());
     GatewayBuild build = thisBuild;
-    FleetConfig config = new FleetConfig(settings, redisUrl, providerPort, true, false);
+    FleetConfig config = new FleetConfig(settings, redisUrl, providerPort, receiver, true, false);
     if (settings.upgradeFrom() != null) {
       Checkout earlier = Checkout.ofLaunch().withLauncher(Path.of(settings.upgradeFrom()));
       build = new GatewayBuild(earlier.launcher().apply(javaOptions));
       String sample = config.text(Ports.free(), Ports.free());
       boolean verifies = build.accepts(folder.write("gateway/check/oncegate.yaml", sample));
-      config = new FleetConfig(settings, redisUrl, providerPort, verifies, false);
+      config = new FleetConfig(settings, redisUrl, providerPort, receiver, verifies, false);
     }
     for (int i = 0; i < (redisUrl == null ? 1 : SHARING_A_REDIS); i++) {
       FleetMember member = new FleetMember("gateway-" + i, folder, alarms, build, config);
@@ -86,10 +90,11 @@ public final class GatewayGroup implements AutoCloseable {
     member(target).replace(thisBuild, finalConfig);
   }
 
-  /** Empties the caches, so that answers have to come from the store. */
+  /** Kills them all before any starts again, so that only what is in the store survives. */
   public void restartAll() {
     checkForLoss();
-    members.parallelStream().forEach(FleetMember::restart);
+    members.forEach(FleetMember::kill);
+    members.parallelStream().forEach(FleetMember::startAgain);
     awaitClaims();
   }
 

@@ -2,9 +2,11 @@ package io.oncegate.loadtest.chaos.provider;
 
 import io.oncegate.loadtest.chaos.settings.Timings;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +27,9 @@ public final class ProviderAccount {
   private final Map<String, ProviderLedger.LedgerEntry> paymentsByKey = new HashMap<>();
   private final Map<String, Optional<RequestFault>> fixedFaults = new ConcurrentHashMap<>();
   private final OptionalLong faultSeed;
+  private volatile Set<String> expiringTokens = Set.of();
   private volatile boolean faultsStopped;
+  private volatile boolean throttled;
   private long lastId;
 
   /** Without a seed nothing goes wrong. */
@@ -44,6 +48,15 @@ public final class ProviderAccount {
   /** From now on every call about this reference has this fault, or none. Any thread may call. */
   public void fix(String reference, @Nullable RequestFault fault) {
     fixedFaults.put(reference, Optional.ofNullable(fault));
+  }
+
+  /** If the first call about one of these references breaks its connection, the second gets 401. */
+  public void expireTokensOf(Set<String> references) {
+    expiringTokens = Set.copyOf(references);
+  }
+
+  void throttle(boolean on) {
+    throttled = on;
   }
 
   PlannedAnswer post(ProviderKind provider, @Nullable String key, String request) {
@@ -95,8 +108,15 @@ public final class ProviderAccount {
     if (faultsStopped || faultSeed.isEmpty()) {
       return Optional.empty();
     }
-    int earlierCalls = ledger.calls(reference).size();
-    return Optional.ofNullable(RequestFault.draw(faultSeed.getAsLong(), reference, earlierCalls))
+    if (throttled) {
+      return Optional.of(RequestFault.RATE_LIMITED);
+    }
+    List<ProviderLedger.ReceivedCall> earlier = ledger.calls(reference);
+    RequestFault only = earlier.size() == 1 ? earlier.get(0).fault() : null;
+    if (only != null && only.breaksConnection() && expiringTokens.contains(reference)) {
+      return Optional.of(RequestFault.UNAUTHORIZED);
+    }
+    return Optional.ofNullable(RequestFault.draw(faultSeed.getAsLong(), reference, earlier.size()))
         // A handler's 500 asks for the event again, so a handler must not give it after acting.
         .filter(
             fault -> provider != ProviderKind.WEBHOOK || fault != RequestFault.ERROR_AFTER_ACTING);

@@ -1,6 +1,8 @@
 package io.oncegate.loadtest.chaos.provider;
 
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A fault of one request or its answer. */
@@ -16,7 +18,12 @@ public enum RequestFault {
   /** The provider acts and closes the connection halfway through the body. */
   ANSWER_TRUNCATED(true),
   /** The provider acts and answers 500. */
-  ERROR_AFTER_ACTING(true);
+  ERROR_AFTER_ACTING(true),
+  /** The provider answers 401 without acting. It is not drawn: only chosen resends get it. */
+  UNAUTHORIZED(false);
+
+  private static final List<RequestFault> DRAWN =
+      Stream.of(values()).filter(fault -> fault != UNAUTHORIZED).toList();
 
   private static final double FIRST_CALL_CHANCE = 0.03;
 
@@ -33,11 +40,15 @@ public enum RequestFault {
     return acts;
   }
 
+  boolean breaksConnection() {
+    return this == REQUEST_LOST || this == ANSWER_LOST || this == ANSWER_TRUNCATED;
+  }
+
   /** Depends on nothing but its arguments, so timing does not change which calls get a fault. */
   static @Nullable RequestFault draw(long seed, String reference, int earlierCalls) {
     long perAction = new SplittableRandom(seed + reference.hashCode()).nextLong();
     SplittableRandom random = new SplittableRandom(perAction + earlierCalls);
     double chance = earlierCalls == 0 ? FIRST_CALL_CHANCE : LATER_CALL_CHANCE;
-    return random.nextDouble() < chance ? values()[random.nextInt(values().length)] : null;
+    return random.nextDouble() < chance ? DRAWN.get(random.nextInt(DRAWN.size())) : null;
   }
 }

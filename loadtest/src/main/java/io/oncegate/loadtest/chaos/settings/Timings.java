@@ -13,6 +13,12 @@ public final class Timings {
 
   public static final int CALLER_TIMEOUT_MILLIS = 2000;
 
+  /** Within the providers' latency, so that the caller leaves while its attempt is under way. */
+  public static final int HANG_UP_MILLIS = 10;
+
+  /** How long a record is unknown before the receiver is told. */
+  public static final int ANNOUNCE_MILLIS = 2000;
+
   /** How long a caller stays away from a gateway that gave no answer. */
   public static final int AVOID_MILLIS = 1000;
 

@@ -70,7 +70,7 @@ public final class CallerProcess {
       // An upstream's name is in the path, and this gateway has the second one.
       reply = HttpCalls.post(port, message, true);
     }
-    if (reply.status() == 0) {
+    if (reply.status() == 0 && message.habit() != CallerHabit.HANGS_UP) {
       failedAtMillis.put(port, System.currentTimeMillis());
     }
     return reply;

@@ -20,11 +20,33 @@ public record CallerReply(int status, String mark, String requestId, String body
 
   /** Whether a caller stops retrying. A wrongful 422 is final too, and fails the comparison. */
   boolean isFinal() {
-    return status != 0 && status != 409 && status != 429 && status < 500 && !isUnknown();
+    return status != 0
+        && !refusesCredentials()
+        && status != 409
+        && status != 429
+        && status < 500
+        && !isUnknown();
   }
 
   boolean isUnknown() {
     return status == 504 || mark.equals("unknown");
+  }
+
+  /** Whether it says that the provider may or may not have acted. */
+  public boolean leavesDoubt() {
+    return status == 504 || status == 500 || body.contains("\"outcome_pending\"");
+  }
+
+  /**
+   * Whether a caller may take it that the action was not done: any whole response but a success, a
+   * doubt or {@code in_flight}. Its mark does not count, since few callers read that.
+   */
+  public boolean deniesAction() {
+    return status >= 300 && status != 409 && !leavesDoubt();
+  }
+
+  public boolean refusesCredentials() {
+    return status == 401 || status == 403;
   }
 
   /** Whether the gateway has promised this answer to every retry. */

@@ -24,6 +24,7 @@ public final class HttpCalls {
     try {
       HttpURLConnection http =
           open(port, message.action().provider().path(renamed), Timings.CALLER_TIMEOUT_MILLIS);
+      http.setReadTimeout(message.habit().timeoutMillis());
       http.setRequestProperty("Account", message.account());
       http.setRequestProperty("Authorization", "Bearer harness");
       http.setRequestProperty("Idempotency-Key", message.action().reference());

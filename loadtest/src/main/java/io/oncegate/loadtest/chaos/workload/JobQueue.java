@@ -72,7 +72,9 @@ public final class JobQueue implements AutoCloseable {
       var out = new DataOutputStream(new BufferedOutputStream(worker.getOutputStream()));
       while (true) {
         QueuedJob job = ready.take();
-        if (job.end == QueuedJob.End.OPEN) {
+        if (job.habit != CallerHabit.RETRIES) {
+          deliverOnce(job, in, out);
+        } else if (job.end == QueuedJob.End.OPEN) {
           deliver(job, in, out);
         }
       }
@@ -86,12 +88,27 @@ public final class JobQueue implements AutoCloseable {
             () -> job.round.retry(job), Timings.REDELIVERY_MILLIS, TimeUnit.MILLISECONDS);
     boolean again = true;
     try {
-      new JobMessage(job.round.account(), job.action).write(out);
-      again = job.round.onReply(job, CallerReply.read(in));
+      again = job.round.onReply(job, call(job, in, out));
     } finally {
       if (redelivery.cancel(false) && again) {
         job.round.retry(job);
       }
     }
+  }
+
+  private static void deliverOnce(QueuedJob job, DataInputStream in, DataOutputStream out)
+      throws IOException {
+    CallerReply reply = CallerReply.none("the caller died");
+    try {
+      reply = call(job, in, out);
+    } finally {
+      job.round.onOnlyTry(job, new OnlyTry(System.currentTimeMillis(), reply));
+    }
+  }
+
+  private static CallerReply call(QueuedJob job, DataInputStream in, DataOutputStream out)
+      throws IOException {
+    new JobMessage(job.round.account(), job.action, job.habit).write(out);
+    return CallerReply.read(in);
   }
 }

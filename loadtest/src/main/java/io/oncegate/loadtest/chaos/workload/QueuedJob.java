@@ -7,7 +7,9 @@ public final class QueuedJob {
     OPEN,
     ANSWERED,
     /** The gateway kept saying that the outcome is unknown, and the caller set the job aside. */
-    HELD
+    HELD,
+    /** Its only try brought no final answer. */
+    GIVEN_UP
   }
 
   final Round round;
@@ -15,6 +17,7 @@ public final class QueuedJob {
   final int index;
   public volatile End end = End.OPEN;
   public int failures;
+  CallerHabit habit = CallerHabit.RETRIES;
   int unknowns;
   public long admittedAtMillis;
   public long endedAtMillis;
@@ -23,5 +26,9 @@ public final class QueuedJob {
     this.round = round;
     this.action = action;
     this.index = index;
+  }
+
+  public boolean isDeliveredTwice() {
+    return round.isDeliveredTwice(this);
   }
 }

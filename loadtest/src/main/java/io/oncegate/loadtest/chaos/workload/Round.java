@@ -2,13 +2,18 @@ package io.oncegate.loadtest.chaos.workload;
 
 import io.oncegate.loadtest.chaos.settings.Timings;
 import io.oncegate.loadtest.support.Sleep;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** One pass of the queue over a list of actions, each retried until it is answered or held. */
+/**
+ * One pass of the queue over a list of actions, each retried until it is answered or held, unless
+ * its caller gives up.
+ */
 public final class Round {
   /** Bounds the retries during an outage. */
   private static final int MAX_OPEN_JOBS = 200;
@@ -23,6 +28,7 @@ public final class Round {
   private final AnswerLog answers;
   private final Predicate<PlannedAction> deliveredTwice;
   private final List<QueuedJob> jobs;
+  private final Map<String, OnlyTry> onlyTries = new HashMap<>();
   private Set<PlannedAction> givenUpOnUnknown = Set.of();
   private int released;
   private int admitted;
@@ -57,6 +63,20 @@ public final class Round {
   /** Sets these jobs aside at their first unknown outcome, though a retry might settle it. */
   public synchronized void giveUpOnUnknown(Set<PlannedAction> actions) {
     givenUpOnUnknown = Set.copyOf(actions);
+  }
+
+  /** Makes about so many callers in a hundred try only once. Call it before the first release. */
+  public synchronized void giveUpAfterOneTry(int percent) {
+    jobs.forEach(job -> job.habit = CallerHabit.draw(job.action, percent));
+  }
+
+  /** By reference. */
+  public synchronized Map<String, OnlyTry> onlyTries() {
+    return Map.copyOf(onlyTries);
+  }
+
+  boolean isDeliveredTwice(QueuedJob job) {
+    return job.habit == CallerHabit.RETRIES && deliveredTwice.test(job.action);
   }
 
   /** Lets the first {@code count} jobs into the queue. */
@@ -98,6 +118,12 @@ public final class Round {
     return job.end == QueuedJob.End.OPEN;
   }
 
+  synchronized void onOnlyTry(QueuedJob job, OnlyTry only) {
+    answers.add(job.action.reference(), only.reply());
+    onlyTries.put(job.action.reference(), only);
+    end(job, only.reply().isFinal() ? QueuedJob.End.ANSWERED : QueuedJob.End.GIVEN_UP);
+  }
+
   private boolean givesUp(QueuedJob job) {
     return givenUpOnUnknown.contains(job.action)
         || (job.action.provider().holds() && ++job.unknowns == UNKNOWNS_BEFORE_HOLDING);
@@ -134,7 +160,7 @@ public final class Round {
       QueuedJob job = jobs.get(admitted++);
       job.admittedAtMillis = System.currentTimeMillis();
       queue.add(job);
-      if (deliveredTwice.test(job.action)) {
+      if (isDeliveredTwice(job)) {
         queue.add(job);
       }
     }
