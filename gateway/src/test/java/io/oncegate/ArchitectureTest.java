@@ -32,7 +32,7 @@ class ArchitectureTest {
               "core.background spi state content config.yaml store.codec store.queue statement",
               "capacity describe presets",
               "identity notify webhook store matcher openapi",
-              "auth lookup store.* reconcile",
+              "auth lookup store.cache store.* reconcile",
               "config",
               "config.access config.background",
               "config.load config.diff http",

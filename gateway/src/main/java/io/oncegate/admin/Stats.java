@@ -66,7 +66,7 @@ final class Stats {
     ObjectNode json = list.addObject().put("name", name);
     stats.requests().forEach(json.putObject("requests")::put);
     stats.observed().forEach(json.putObject("observed")::put);
-    Agenda.Counts agenda = stats.agenda();
+    Agenda.AgendaCounts agenda = stats.agenda();
     if (agenda == null) {
       json.putNull("backlog");
     } else {

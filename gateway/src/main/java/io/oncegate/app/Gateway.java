@@ -10,7 +10,7 @@ import io.oncegate.config.Config;
 import io.oncegate.config.Upstream;
 import io.oncegate.config.diff.Change;
 import io.oncegate.config.yaml.ConfigException;
-import io.oncegate.delivery.Delivery;
+import io.oncegate.delivery.EventDelivery;
 import io.oncegate.http.Transport;
 import io.oncegate.memory.MemoryBudget;
 import io.oncegate.proxy.Destination;
@@ -21,11 +21,11 @@ import io.oncegate.startup.CheckedBackend;
 import io.oncegate.startup.SettingsKeeper;
 import io.oncegate.state.StateFolder;
 import io.oncegate.store.Backend;
-import io.oncegate.store.CachedBackend;
 import io.oncegate.store.StoreException;
+import io.oncegate.store.cache.CachedBackend;
 import io.oncegate.telemetry.Telemetry;
 import io.oncegate.upstream.UpstreamClientFactory;
-import io.oncegate.worker.Workers;
+import io.oncegate.worker.UpstreamWorkers;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -62,8 +62,8 @@ public final class Gateway implements AutoCloseable {
   private final SettingsKeeper keeper;
   private final Destinations destinations;
   private final List<EventLoop> eventLoops = new ArrayList<>();
-  private final Workers workers;
-  private final Delivery delivery;
+  private final UpstreamWorkers workers;
+  private final EventDelivery delivery;
   private final ProxyServer proxy;
   private final AdminServer admin;
   private final String store;
@@ -109,9 +109,9 @@ public final class Gateway implements AutoCloseable {
       telemetry.watch(backend);
       delivery =
           own(
-              new Delivery(
+              new EventDelivery(
                   first,
-                  new Delivery.Parts(
+                  new EventDelivery.DeliveryParts(
                       backend,
                       loops.next(),
                       keeper::hasPassed,
@@ -137,7 +137,7 @@ public final class Gateway implements AutoCloseable {
                       demo)));
       keeper.serve();
       loops.forEach(loop -> eventLoops.add((EventLoop) loop));
-      workers = own(new Workers(backend));
+      workers = own(new UpstreamWorkers(backend));
       startWorkers(routing);
     } catch (IOException | StoreException | RuntimeException e) {
       closeParts();
@@ -155,11 +155,11 @@ public final class Gateway implements AutoCloseable {
 
   /** An upstream's worker has the same loop after every reload. */
   private void startWorkers(Routing routing) {
-    List<Workers.Served> served = new ArrayList<>();
+    List<UpstreamWorkers.ServedUpstream> served = new ArrayList<>();
     for (Destination each : routing.destinations()) {
       EventLoop loop =
           eventLoops.get(Math.floorMod(each.upstream().name().hashCode(), eventLoops.size()));
-      served.add(new Workers.Served(each.upstream(), each.on(loop).exchanges()));
+      served.add(new UpstreamWorkers.ServedUpstream(each.upstream(), each.on(loop).exchanges()));
     }
     workers.serve(served);
   }

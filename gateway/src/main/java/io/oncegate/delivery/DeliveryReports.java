@@ -2,9 +2,9 @@ package io.oncegate.delivery;
 
 import io.oncegate.notify.Receiver;
 import io.oncegate.spi.DeliveryListener;
-import io.oncegate.spi.DeliveryListener.Result;
+import io.oncegate.spi.DeliveryListener.PostResult;
 import io.oncegate.spi.Loop;
-import io.oncegate.store.queue.Outbox.Owed;
+import io.oncegate.store.queue.Outbox.OwedEvent;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +23,7 @@ final class DeliveryReports {
   private final String queue;
   private final Loop loop;
   private final DeliveryListener listener;
-  private final Map<Result, Long> loggedAtNanos = new EnumMap<>(Result.class);
+  private final Map<PostResult, Long> loggedAtNanos = new EnumMap<>(PostResult.class);
   private boolean saidToFail;
 
   DeliveryReports(String queue, Loop loop, DeliveryListener listener) {
@@ -33,16 +33,16 @@ final class DeliveryReports {
     listener.onServing(queue);
   }
 
-  void onPosted(Owed owed, Receiver receiver, @Nullable Failure failure) {
+  void onPosted(OwedEvent owed, Receiver receiver, @Nullable PostFailure failure) {
     if (failure == null) {
-      listener.onTry(receiver.name(), Result.DELIVERED);
+      listener.onTry(receiver.name(), PostResult.DELIVERED);
       if (saidToFail) {
         saidToFail = false;
         LOG.info("Receiver {} has accepted an event again", receiver);
       }
       return;
     }
-    Result result = failure.wasAnswered() ? Result.REFUSED : Result.UNANSWERED;
+    PostResult result = failure.wasAnswered() ? PostResult.REFUSED : PostResult.UNANSWERED;
     listener.onTry(receiver.name(), result);
     if (mayLog(result)) {
       saidToFail = true;
@@ -50,14 +50,14 @@ final class DeliveryReports {
     }
   }
 
-  void onUnsendable(Owed owed, Result why, String cause) {
+  void onUnsendable(OwedEvent owed, PostResult why, String cause) {
     listener.onTry(queue, why);
     if (mayLog(why)) {
       LOG.warn("Event {} for receiver {} cannot be sent: {}", owed.id(), queue, cause);
     }
   }
 
-  void onGivenUp(Owed owed, String cause) {
+  void onGivenUp(OwedEvent owed, String cause) {
     listener.onGivenUp(queue);
     LOG.error(
         "Gave up event {} of record {} for receiver {} after three days: {}",
@@ -67,7 +67,7 @@ final class DeliveryReports {
         cause);
   }
 
-  private boolean mayLog(Result result) {
+  private boolean mayLog(PostResult result) {
     long now = loop.nanoTime();
     Long last = loggedAtNanos.get(result);
     if (last != null && now - last < QUIET_NANOS) {

@@ -27,14 +27,14 @@ final class DeliveryThread {
   private static final long STOP_POLL_MILLIS = 5;
 
   /** A receiver, with its TLS context unless its URL is plain. */
-  record Target(Receiver receiver, @Nullable SslContext tls) {}
+  record SecuredReceiver(Receiver receiver, @Nullable SslContext tls) {}
 
   private final EventLoopGroup group = Transport.newLoops("oncegate-events", 1);
   private final EventLoop loop = group.next();
   private final UpstreamClientFactory clients;
   private final Queues queues;
 
-  DeliveryThread(Delivery.Parts parts, boolean sharedStore) {
+  DeliveryThread(EventDelivery.DeliveryParts parts, boolean sharedStore) {
     clients = new UpstreamClientFactory(group, parts.budget());
     queues =
         new Queues(
@@ -48,12 +48,12 @@ final class DeliveryThread {
                 : null);
   }
 
-  void apply(List<Target> targets, Map<String, String> upstreams) {
-    Map<String, Link> links = new HashMap<>();
-    for (Target target : targets) {
+  void apply(List<SecuredReceiver> targets, Map<String, String> upstreams) {
+    Map<String, ReceiverLink> links = new HashMap<>();
+    for (SecuredReceiver target : targets) {
       Receiver receiver = target.receiver();
       ReceiverClient client = clients.create(receiver, target.tls(), loop, MAX_CONNECTIONS);
-      links.put(receiver.name(), new Link(receiver, client));
+      links.put(receiver.name(), new ReceiverLink(receiver, client));
     }
     loop.execute(() -> queues.apply(links, upstreams));
   }

@@ -2,11 +2,11 @@ package io.oncegate.delivery;
 
 import io.oncegate.core.record.Event;
 import io.oncegate.spi.DeliveryListener;
-import io.oncegate.spi.DeliveryListener.Result;
+import io.oncegate.spi.DeliveryListener.PostResult;
 import io.oncegate.spi.Loop;
 import io.oncegate.spi.ReceiverClient;
 import io.oncegate.store.queue.Outbox;
-import io.oncegate.store.queue.Outbox.Owed;
+import io.oncegate.store.queue.Outbox.OwedEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -47,7 +47,7 @@ final class QueueSender {
 
   private final String queue;
   private final Context context;
-  private final Function<Event, List<Link>> addressees;
+  private final Function<Event, List<ReceiverLink>> addressees;
   private final DeliveryReports reports;
   private final Throttle throttle = new Throttle();
   private final Set<Post> posts = new HashSet<>();
@@ -58,9 +58,9 @@ final class QueueSender {
   private boolean stopped;
 
   /** Set while the queue is paused and events that are too old are being cleared from its head. */
-  private @Nullable Failure sweepingAfter;
+  private @Nullable PostFailure sweepingAfter;
 
-  QueueSender(String queue, Context context, Function<Event, List<Link>> addressees) {
+  QueueSender(String queue, Context context, Function<Event, List<ReceiverLink>> addressees) {
     this.queue = queue;
     this.context = context;
     this.addressees = addressees;
@@ -97,7 +97,7 @@ final class QueueSender {
       return;
     }
     taking = true;
-    Failure sweep = sweepingAfter;
+    PostFailure sweep = sweepingAfter;
     CompletableFuture<?> unused =
         context
             .outbox()
@@ -106,7 +106,7 @@ final class QueueSender {
             .thenAcceptAsync(taken -> onTaken(taken, limit, sweep), context.loop()::execute);
   }
 
-  private void onTaken(List<Owed> taken, int limit, @Nullable Failure sweep) {
+  private void onTaken(List<OwedEvent> taken, int limit, @Nullable PostFailure sweep) {
     taking = false;
     if (stopped) {
       taken.forEach(this::putBack);
@@ -118,7 +118,7 @@ final class QueueSender {
       return;
     }
     boolean progress = false;
-    for (Owed owed : taken) {
+    for (OwedEvent owed : taken) {
       progress |= send(owed);
     }
     if (progress && taken.size() >= limit) {
@@ -129,9 +129,9 @@ final class QueueSender {
   }
 
   /** Probes are too rare to reach each event of a dead receiver, whose queue would only grow. */
-  private void sweep(List<Owed> taken, Failure failure) {
+  private void sweep(List<OwedEvent> taken, PostFailure failure) {
     boolean goesOn = !taken.isEmpty();
-    for (Owed owed : taken) {
+    for (OwedEvent owed : taken) {
       if (throttle.isPaused() && isTooOld(owed)) {
         giveUp(owed, failure.cause());
       } else {
@@ -143,19 +143,19 @@ final class QueueSender {
   }
 
   /** False if the event could only be put off. */
-  private boolean send(Owed owed) {
+  private boolean send(OwedEvent owed) {
     Event event = owed.event();
     if (event == null) {
       return setAside(
           owed,
-          Result.UNREADABLE,
+          PostResult.UNREADABLE,
           "it cannot be decrypted or read; if a key has left store.encryption_keys, put it back");
     }
-    List<Link> links = addressees.apply(event);
+    List<ReceiverLink> links = addressees.apply(event);
     if (links.isEmpty()) {
       return setAside(
           owed,
-          Result.UNWANTED,
+          PostResult.UNWANTED,
           "no receiver in this file wants %s of the upstream %s"
               .formatted(event.type().label(), event.record().recordKey().upstream()));
     }
@@ -165,20 +165,20 @@ final class QueueSender {
     } catch (RuntimeException e) {
       // One odd record must not stop the queue.
       String cause = "its record cannot be shown (" + e.getClass().getSimpleName() + ")";
-      return setAside(owed, Result.UNREADABLE, cause);
+      return setAside(owed, PostResult.UNREADABLE, cause);
     }
     new Post(owed).start(message, links);
     return true;
   }
 
   /** For no longer than after a failure, since another instance may be able to send it. */
-  private boolean setAside(Owed owed, Result why, String cause) {
+  private boolean setAside(OwedEvent owed, PostResult why, String cause) {
     reports.onUnsendable(owed, why, cause);
     return giveUpOrPostpone(owed, cause, Retries.pauseMillis(ageOf(owed)));
   }
 
   /** True if it was given up. {@code pauseMillis} runs from when it was taken. */
-  private boolean giveUpOrPostpone(Owed owed, String cause, long pauseMillis) {
+  private boolean giveUpOrPostpone(OwedEvent owed, String cause, long pauseMillis) {
     if (isTooOld(owed)) {
       giveUp(owed, cause);
       return true;
@@ -188,20 +188,20 @@ final class QueueSender {
   }
 
   /** Reports first, since a removal whose reply is lost may have landed. */
-  private void giveUp(Owed owed, String cause) {
+  private void giveUp(OwedEvent owed, String cause) {
     reports.onGivenUp(owed, cause);
     track(context.outbox().remove(owed));
   }
 
-  private void putBack(Owed owed) {
+  private void putBack(OwedEvent owed) {
     track(context.outbox().postpone(owed, owed.at()));
   }
 
-  private boolean isTooOld(Owed owed) {
+  private boolean isTooOld(OwedEvent owed) {
     return ageOf(owed) >= Retries.GIVE_UP_MILLIS && now() >= NO_GIVING_UP_MILLIS;
   }
 
-  private static long ageOf(Owed owed) {
+  private static long ageOf(OwedEvent owed) {
     return owed.takenAt() - owed.at();
   }
 
@@ -240,28 +240,29 @@ final class QueueSender {
 
   /** One try of one event. An orphaned queue's event may have several receivers, and needs all. */
   private final class Post {
-    private final Owed owed;
+    private final OwedEvent owed;
     private final long begunAt = now();
     private int unanswered;
-    private @Nullable Failure failure;
+    private @Nullable PostFailure failure;
 
-    Post(Owed owed) {
+    Post(OwedEvent owed) {
       this.owed = owed;
     }
 
-    void start(EventMessage message, List<Link> links) {
+    void start(EventMessage message, List<ReceiverLink> links) {
       posts.add(this);
       throttle.onPost(begunAt);
       unanswered = links.size();
-      for (Link link : links) {
+      for (ReceiverLink link : links) {
         link.client()
             .post(
                 message.signedFor(link.receiver(), Instant.now()),
-                outcome -> onOutcome(link, Failure.of(outcome, owed.takenAt() + now() - begunAt)));
+                outcome ->
+                    onOutcome(link, PostFailure.of(outcome, owed.takenAt() + now() - begunAt)));
       }
     }
 
-    private void onOutcome(Link link, @Nullable Failure latest) {
+    private void onOutcome(ReceiverLink link, @Nullable PostFailure latest) {
       if (!posts.contains(this)) {
         return;
       }
@@ -278,14 +279,14 @@ final class QueueSender {
     }
 
     private void finish() {
-      Failure failed = failure;
+      PostFailure failed = failure;
       if (failed == null) {
         throttle.onAnswer();
         track(context.outbox().remove(owed));
         return;
       }
       long pause = Math.max(Retries.pauseMillis(ageOf(owed)), failed.retryAfterMillis());
-      if (failed.kind() == Failure.Kind.REFUSED) {
+      if (failed.kind() == PostFailure.FailureKind.REFUSED) {
         // No longer than its age, so that a short outage is soon made up for.
         pause = Math.max(pause, Math.min(ageOf(owed), throttle.onRefusal(now())));
       } else {

@@ -41,7 +41,7 @@ final class Queues {
   /** Stopped, and perhaps still posting. */
   private final List<QueueSender> retired = new ArrayList<>();
 
-  private Map<String, Link> links = Map.of();
+  private Map<String, ReceiverLink> links = Map.of();
   private Map<String, String> upstreams = Map.of();
   private boolean stopped;
 
@@ -56,7 +56,7 @@ final class Queues {
    * {@code nextLinks} are by their receivers' names. {@code nextUpstreams} has each upstream's
    * name, by that name and by its former ones.
    */
-  void apply(Map<String, Link> nextLinks, Map<String, String> nextUpstreams) {
+  void apply(Map<String, ReceiverLink> nextLinks, Map<String, String> nextUpstreams) {
     Set<String> before = links.keySet();
     links = nextLinks;
     upstreams = nextUpstreams;
@@ -108,7 +108,7 @@ final class Queues {
                 context.loop()::execute);
   }
 
-  private void onCounted(Map<String, Outbox.Counts> counts) {
+  private void onCounted(Map<String, Outbox.OutboxCounts> counts) {
     Set<String> foreign =
         counts.entrySet().stream()
             .filter(count -> count.getValue().owed() > 0 && !links.containsKey(count.getKey()))
@@ -167,9 +167,9 @@ final class Queues {
     }
   }
 
-  private List<Link> addressees(String queue, Event event) {
+  private List<ReceiverLink> addressees(String queue, Event event) {
     String upstream = upstreams.get(event.record().recordKey().upstream());
-    Link own = links.get(queue);
+    ReceiverLink own = links.get(queue);
     if (upstream == null) {
       // It may be another file's, where the same URL on loopback leads to another application.
       return own != null && marks == null ? List.of(own) : List.of();

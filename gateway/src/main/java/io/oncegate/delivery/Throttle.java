@@ -64,9 +64,9 @@ final class Throttle {
     return refusalsSpreadUntil - now;
   }
 
-  void onFailure(String eventId, Failure failure, long now) {
+  void onFailure(String eventId, PostFailure failure, long now) {
     // An event that fails once more says nothing about the others.
-    boolean isNews = failure.kind() == Failure.Kind.UNREACHABLE || remember(eventId);
+    boolean isNews = failure.kind() == PostFailure.FailureKind.UNREACHABLE || remember(eventId);
     if (isNews && !isPaused()) {
       failuresInARow++;
     }

@@ -88,7 +88,7 @@ final class Handover {
                 rule(
                     writes,
                     result,
-                    reply instanceof KeptReply.Found found ? found.request() : null)));
+                    reply instanceof KeptReply.Opened found ? found.request() : null)));
   }
 
   /** Whether the caller must not hear this answer without the store's word. */

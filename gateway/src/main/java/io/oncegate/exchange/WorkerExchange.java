@@ -32,7 +32,7 @@ public final class WorkerExchange {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerExchange.class);
 
   /** How a step has ended. */
-  public enum End {
+  public enum StepEnd {
     /** The provider was not called. */
     DROPPED,
     /** The provider was called, and the record is still open. */
@@ -43,7 +43,7 @@ public final class WorkerExchange {
   private final ExchangeContext context;
   private final ProtectedRequest request;
   private final KeyRecord record;
-  private final Consumer<End> then;
+  private final Consumer<StepEnd> then;
   private final ExchangeMemory memory;
   private final GuardedIo io;
   private Placement placement;
@@ -53,7 +53,7 @@ public final class WorkerExchange {
 
   /** {@code record} is as it was read before the request; {@code then} is called once. */
   public WorkerExchange(
-      ExchangeContext context, ProtectedRequest request, KeyRecord record, Consumer<End> then) {
+      ExchangeContext context, ProtectedRequest request, KeyRecord record, Consumer<StepEnd> then) {
     this.context = context;
     this.request = request;
     this.record = record;
@@ -73,7 +73,7 @@ public final class WorkerExchange {
           Optional<Permit> spare = context.limiter.tryAcquireSpare();
           permit = spare.orElse(Permit.NONE);
           if (spare.isEmpty() || !memory.tryKeep(record)) {
-            end(End.DROPPED);
+            end(StepEnd.DROPPED);
           } else if (io.isPrepared()) {
             readOtherIds();
           } else {
@@ -87,7 +87,8 @@ public final class WorkerExchange {
       readOtherIds();
     } else {
       io.write(
-          decider().withoutToken(record, io.writeContext(record.id())), reply -> end(End.DROPPED));
+          decider().withoutToken(record, io.writeContext(record.id())),
+          reply -> end(StepEnd.DROPPED));
     }
   }
 
@@ -105,7 +106,7 @@ public final class WorkerExchange {
         replies -> {
           for (Map.Entry<RecordId, StoreReply> reply : replies.entrySet()) {
             if (!(reply.getValue() instanceof StoreReply.Found found)) {
-              end(End.DROPPED);
+              end(StepEnd.DROPPED);
               return;
             }
             placement = placement.afterReading(reply.getKey(), found.stored());
@@ -120,7 +121,7 @@ public final class WorkerExchange {
     if (decision instanceof Decision.LookUp lookUp) {
       new LookupAttempt(io, request, lookUp.lookup()).run(lookUp.lease(), this::onResult);
     } else if (!(decision instanceof Decision.Send send)) {
-      end(End.DROPPED);
+      end(StepEnd.DROPPED);
     } else if (context.gate.isOpen(request.policy(), request.identity(), at.now())) {
       claim(placement.beforeSend(send, request.identity(), request.policy(), at), at.now());
     } else {
@@ -128,7 +129,7 @@ public final class WorkerExchange {
           request.policy(),
           request.identity(),
           at.now(),
-          opened -> io.execute(opened ? this::decide : () -> end(End.DROPPED)));
+          opened -> io.execute(opened ? this::decide : () -> end(StepEnd.DROPPED)));
     }
   }
 
@@ -140,7 +141,7 @@ public final class WorkerExchange {
     } else if (placed instanceof Decision.Point point) {
       new PointerAttempt(io, point.write()).run(this::onResult);
     } else {
-      end(End.DROPPED);
+      end(StepEnd.DROPPED);
     }
   }
 
@@ -160,9 +161,9 @@ public final class WorkerExchange {
     } else if (result instanceof StepResult.LookedUp lookedUp) {
       record(Background.Step.LOOKUP, lookedUp.decider(), lookedUp.current());
     } else if (result instanceof StepResult.Abandoned abandoned) {
-      rollBack(abandoned.claim(), abandoned.landsUntil(), End.DROPPED);
+      rollBack(abandoned.claim(), abandoned.landsUntil(), StepEnd.DROPPED);
     } else {
-      end(End.DROPPED);
+      end(StepEnd.DROPPED);
     }
   }
 
@@ -189,14 +190,14 @@ public final class WorkerExchange {
     } else {
       context.telemetry.onWorkerStep(record.recordKey().upstream(), Background.Step.LOOKUP, false);
       long now = context.store.now(record.id());
-      rollBack(decider().afterUnsettled(claimed.claim(), result, now), 0, End.UNSETTLED);
+      rollBack(decider().afterUnsettled(claimed.claim(), result, now), 0, StepEnd.UNSETTLED);
     }
   }
 
   private void send(StepResult.Claimed claimed) {
     // A loss may have been noticed and accepted while the claim was on its way.
     if (context.planFor(request).mayHaveLost(record)) {
-      rollBack(claimed.claim(), 0, End.DROPPED);
+      rollBack(claimed.claim(), 0, StepEnd.DROPPED);
       return;
     }
     permit.onSent(io.nanoTime());
@@ -204,7 +205,7 @@ public final class WorkerExchange {
     new SendAttempt(io, request, claimed.claim()).run(claimed.sendByNanos(), this::onResult);
   }
 
-  private void rollBack(Claim claim, long landsUntil, End end) {
+  private void rollBack(Claim claim, long landsUntil, StepEnd end) {
     new ClaimRollback(context, claim, landsUntil, () -> end(end)).run();
   }
 
@@ -224,7 +225,7 @@ public final class WorkerExchange {
       settled = recorded.stored() instanceof KeyRecord stored && !stored.isOpen();
     }
     context.telemetry.onWorkerStep(record.recordKey().upstream(), step, settled);
-    end(settled ? End.SETTLED : End.UNSETTLED);
+    end(settled ? StepEnd.SETTLED : StepEnd.UNSETTLED);
   }
 
   private WorkerDecider decider() {
@@ -235,11 +236,11 @@ public final class WorkerExchange {
   private void onException(RuntimeException exception) {
     LOG.error("The worker's step on record {} failed", record.id(), exception);
     if (!io.isCallingProvider()) {
-      end(End.DROPPED);
+      end(StepEnd.DROPPED);
     }
   }
 
-  private void end(End end) {
+  private void end(StepEnd end) {
     if (!ended) {
       ended = true;
       permit.release();

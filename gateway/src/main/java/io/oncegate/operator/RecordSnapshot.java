@@ -1,7 +1,7 @@
 package io.oncegate.operator;
 
+import io.oncegate.core.decision.ApiRevision;
 import io.oncegate.core.decision.OperatorDecider;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Past;

@@ -3,7 +3,7 @@ package io.oncegate.spi;
 /** Hears what becomes of events. A receiver is given by its name, which is that of its queue. */
 public interface DeliveryListener {
   /** What came of one try. */
-  enum Result {
+  enum PostResult {
     DELIVERED,
     /** The receiver answered with something other than a 2xx. */
     REFUSED,
@@ -18,7 +18,7 @@ public interface DeliveryListener {
   /** This instance begins to take a queue's events. */
   void onServing(String receiver);
 
-  void onTry(String receiver, Result result);
+  void onTry(String receiver, PostResult result);
 
   void onGivenUp(String receiver);
 }

@@ -9,20 +9,20 @@ import io.oncegate.store.codec.RecordCodec;
 public sealed interface KeptReply {
 
   /** {@code underOldKey} says that another encryption key than the first has opened it. */
-  record Found(KeptRequest request, boolean underOldKey) implements KeptReply {}
+  record Opened(KeptRequest request, boolean underOldKey) implements KeptReply {}
 
   /** None is stored. */
-  record Absent() implements KeptReply {}
+  record NotKept() implements KeptReply {}
 
   /** It is damaged, another generation's, or under a key that this instance lacks. */
-  record Unreadable() implements KeptReply {}
+  record Unopened() implements KeptReply {}
 
   /** The call failed. */
-  record Failed(String cause) implements KeptReply {}
+  record CallFailed(String cause) implements KeptReply {}
 
   /** The reply for bytes that a store holds. */
   static KeptReply decode(RecordCodec codec, RecordId id, int generation, byte[] stored) {
     KeptCodec.DecodedRequest decoded = codec.kept().decode(id, generation, stored);
-    return decoded == null ? new Unreadable() : new Found(decoded.request(), decoded.underOldKey());
+    return decoded == null ? new Unopened() : new Opened(decoded.request(), decoded.underOldKey());
   }
 }

@@ -59,7 +59,7 @@ public final class RecordBodies {
   }
 
   /** An estimate of the heap that the record takes, bodies included. */
-  static int weigh(KeyRecord record) {
+  public static int weigh(KeyRecord record) {
     RecordKey recordKey = record.recordKey();
     long bytes = weigh(record.generation(), record.state()) + 2L * recordKey.key().length();
     for (String value : recordKey.scope()) {

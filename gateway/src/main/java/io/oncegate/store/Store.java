@@ -56,7 +56,7 @@ public interface Store {
 
   /**
    * As {@link #read}, but it reports {@link StoreReply.Found} only once that state, an absence too,
-   * would survive a failover. A store that is not behind a {@link CachedBackend} may report {@link
+   * would survive a failover. A store that is not behind the cache may report {@link
    * StoreReply.Large} for such a state.
    */
   void readDurably(RecordId id, Consumer<StoreReply> then);

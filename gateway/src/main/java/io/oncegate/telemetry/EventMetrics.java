@@ -2,7 +2,7 @@ package io.oncegate.telemetry;
 
 import io.oncegate.spi.DeliveryListener;
 import io.oncegate.store.Backend;
-import io.oncegate.store.queue.Outbox.Counts;
+import io.oncegate.store.queue.Outbox.OutboxCounts;
 import io.prometheus.client.Collector;
 import io.prometheus.client.Counter;
 import java.util.List;
@@ -17,12 +17,12 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class EventMetrics extends Collector implements DeliveryListener {
   private static final String LABEL = "receiver";
-  private static final Counts NOTHING_OWED = new Counts(0, 0, 0);
+  private static final OutboxCounts NOTHING_OWED = new OutboxCounts(0, 0, 0);
 
   private final Set<String> served = ConcurrentHashMap.newKeySet();
   private final Counter tries;
   private final Counter givenUp;
-  private final CachedCounts<Counts> owed;
+  private final CachedCounts<OutboxCounts> owed;
 
   EventMetrics(MetricFactory factory, Backend backend) {
     tries = factory.counter("event_deliveries", "Tries to deliver an event.", LABEL, "result");
@@ -41,13 +41,13 @@ final class EventMetrics extends Collector implements DeliveryListener {
   public void onServing(String receiver) {
     served.add(receiver);
     givenUp.labels(receiver);
-    for (Result result : Result.values()) {
+    for (PostResult result : PostResult.values()) {
       tries.labels(receiver, MetricFactory.label(result));
     }
   }
 
   @Override
-  public void onTry(String receiver, Result result) {
+  public void onTry(String receiver, PostResult result) {
     tries.labels(receiver, MetricFactory.label(result)).inc();
   }
 
@@ -60,15 +60,15 @@ final class EventMetrics extends Collector implements DeliveryListener {
   public List<MetricFamilySamples> collect() {
     CachedCounts.refresh(owed);
     return List.of(
-        owed.gauge("owed_events", "Events that are not delivered yet.", Counts::owed),
+        owed.gauge("owed_events", "Events that are not delivered yet.", OutboxCounts::owed),
         owed.gauge(
             "oldest_owed_event_age_seconds",
             "Age of the oldest event that is not delivered yet.",
             counts -> counts.oldestAgeMillis() / MILLISECONDS_PER_SECOND));
   }
 
-  private Map<String, Counts> withIdleReceivers(Map<String, Counts> counts) {
-    Map<String, Counts> all = new TreeMap<>(counts);
+  private Map<String, OutboxCounts> withIdleReceivers(Map<String, OutboxCounts> counts) {
+    Map<String, OutboxCounts> all = new TreeMap<>(counts);
     served.forEach(receiver -> all.putIfAbsent(receiver, NOTHING_OWED));
     return all;
   }

@@ -208,7 +208,7 @@ final class Metrics implements TelemetryListener {
   }
 
   UpstreamStats stats(
-      String upstream, OpenIndex.@Nullable OpenCounts open, Agenda.@Nullable Counts agenda) {
+      String upstream, OpenIndex.@Nullable OpenCounts open, Agenda.@Nullable AgendaCounts agenda) {
     Map<String, Long> served = new TreeMap<>();
     Map<String, Long> findings = new TreeMap<>();
     for (RouteSeries route : routes.get(upstream).known().values()) {

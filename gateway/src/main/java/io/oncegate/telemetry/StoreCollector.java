@@ -16,17 +16,17 @@ import java.util.function.Supplier;
 /** The gauges that the store is asked for during a scrape. */
 final class StoreCollector extends Collector {
   private static final OpenCounts NOTHING_OPEN = new OpenCounts(0, 0, 0);
-  private static final Agenda.Counts NO_WORK = new Agenda.Counts(0, 0, 0);
+  private static final Agenda.AgendaCounts NO_WORK = new Agenda.AgendaCounts(0, 0, 0);
 
   /** By upstream. Either is empty while the store cannot count it. */
-  record Census(Map<String, OpenCounts> open, Map<String, Agenda.Counts> agenda) {
+  record Census(Map<String, OpenCounts> open, Map<String, Agenda.AgendaCounts> agenda) {
     static final Census NONE = new Census(Map.of(), Map.of());
   }
 
   private final Backend backend;
   private final Supplier<Config> config;
   private final CachedCounts<OpenCounts> open = new CachedCounts<>(this::countOpen);
-  private final CachedCounts<Agenda.Counts> agenda = new CachedCounts<>(this::countAgenda);
+  private final CachedCounts<Agenda.AgendaCounts> agenda = new CachedCounts<>(this::countAgenda);
 
   StoreCollector(Backend backend, Supplier<Config> config) {
     this.backend = backend;
@@ -56,7 +56,7 @@ final class StoreCollector extends Collector {
         agenda.gauge(
             "worker_backlog_records",
             "Records that the worker is to settle.",
-            Agenda.Counts::backlog),
+            Agenda.AgendaCounts::backlog),
         agenda.gauge(
             "worker_oldest_backlog_age_seconds",
             "Age of the oldest record that the worker is to settle.",
@@ -78,14 +78,14 @@ final class StoreCollector extends Collector {
   }
 
   /** Entries of an upstream that no worker visits do not count: they would be overdue for ever. */
-  private CompletableFuture<Map<String, Agenda.Counts>> countAgenda() {
+  private CompletableFuture<Map<String, Agenda.AgendaCounts>> countAgenda() {
     Config current = config.get();
     List<String> visited =
         current.upstreams().stream()
             .filter(each -> each.keepsRequests() || !current.subscriptions(each.name()).isEmpty())
             .map(Upstream::name)
             .toList();
-    Map<String, Agenda.Counts> all = new TreeMap<>();
+    Map<String, Agenda.AgendaCounts> all = new TreeMap<>();
     current.upstreams().forEach(upstream -> all.put(upstream.name(), NO_WORK));
     if (visited.isEmpty()) {
       return CompletableFuture.completedFuture(all);

@@ -21,4 +21,4 @@ public record UpstreamStats(
     long changedKeys,
     TelemetryListener.BreakerState breaker,
     OpenIndex.@Nullable OpenCounts open,
-    Agenda.@Nullable Counts agenda) {}
+    Agenda.@Nullable AgendaCounts agenda) {}

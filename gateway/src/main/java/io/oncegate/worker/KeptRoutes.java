@@ -1,7 +1,7 @@
 package io.oncegate.worker;
 
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.record.KeptRequest;
-import io.oncegate.core.record.Stall;
 import io.oncegate.exchange.ProtectedRequest;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongPredicate;
@@ -16,17 +16,17 @@ public interface KeptRoutes {
    *
    * @param memory is asked for more bytes before they are allocated
    */
-  CompletableFuture<Reading> read(KeptRequest kept, LongPredicate memory);
+  CompletableFuture<RouteResult> read(KeptRequest kept, LongPredicate memory);
 
   /** What the routes make of a kept request. */
-  sealed interface Reading {}
+  sealed interface RouteResult {}
 
   /** Its route keeps requests. */
-  record Routed(ProtectedRequest request) implements Reading {}
+  record OnRoute(ProtectedRequest request) implements RouteResult {}
 
   /** The worker may do nothing with it. */
-  record Unrouted(Stall why) implements Reading {}
+  record OffRoute(Stall why) implements RouteResult {}
 
   /** There is no memory to read it just now. */
-  record NoMemory() implements Reading {}
+  record NoMemory() implements RouteResult {}
 }

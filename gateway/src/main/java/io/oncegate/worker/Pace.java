@@ -52,10 +52,10 @@ final class Pace {
     return true;
   }
 
-  void releaseSlot(WorkerExchange.End end) {
+  void releaseSlot(WorkerExchange.StepEnd end) {
     taken--;
-    if (end != WorkerExchange.End.DROPPED) {
-      lastCallSettled = end == WorkerExchange.End.SETTLED;
+    if (end != WorkerExchange.StepEnd.DROPPED) {
+      lastCallSettled = end == WorkerExchange.StepEnd.SETTLED;
     }
   }
 

@@ -8,8 +8,8 @@ import io.oncegate.config.Upstream;
 import io.oncegate.content.WireText;
 import io.oncegate.core.message.Problem;
 import io.oncegate.core.message.Request;
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.record.KeptRequest;
-import io.oncegate.core.record.Stall;
 import io.oncegate.exchange.ProtectedRequest;
 import io.oncegate.identity.CallerProof;
 import io.oncegate.identity.Identification;
@@ -28,38 +28,38 @@ import java.util.stream.Stream;
 record UpstreamRoutes(Upstream upstream, Executor reader) implements KeptRoutes {
 
   @Override
-  public CompletableFuture<Reading> read(KeptRequest kept, LongPredicate memory) {
+  public CompletableFuture<RouteResult> read(KeptRequest kept, LongPredicate memory) {
     return CompletableFuture.supplyAsync(
         () -> route(kept, memory), IdentityRules.isCostly(kept.request()) ? reader : Runnable::run);
   }
 
-  private Reading route(KeptRequest kept, LongPredicate memory) {
+  private RouteResult route(KeptRequest kept, LongPredicate memory) {
     Request request = kept.request();
     RouteMatch match = upstream.route(request.method(), segmentsOf(request.path()));
     Route route = match.route();
     if (route.mode() != Route.Mode.ENFORCE) {
-      return new Unrouted(Stall.NOT_ENFORCED);
+      return new OffRoute(Stall.NOT_ENFORCED);
     }
     if (!match.protects()) {
-      return new Unrouted(Stall.ROUTE_GONE);
+      return new OffRoute(Stall.ROUTE_GONE);
     }
     if (!route.policy().keepsRequests()) {
-      return new Unrouted(
+      return new OffRoute(
           route.policy().background() == null ? Stall.BACKGROUND_OFF : Stall.NO_MEANS);
     }
     CallerProof caller = CallerProof.of(kept.caller());
     if (!upstream.admits(caller, route)) {
-      return new Unrouted(Stall.CALLER_REMOVED);
+      return new OffRoute(Stall.CALLER_REMOVED);
     }
     Identification found = route.identity().identify(request, match.params(), caller, memory);
     if (found instanceof Identification.Keyed keyed) {
-      return new Routed(
+      return new OnRoute(
           new ProtectedRequest(request, match.params(), keyed.identities(), route.policy()));
     }
     return found instanceof Identification.Refused refused
             && refused.problem() == Problem.OVERLOADED
         ? new NoMemory()
-        : new Unrouted(Stall.OTHER_IDENTITY);
+        : new OffRoute(Stall.OTHER_IDENTITY);
   }
 
   /** The path was checked when its request arrived. */

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.oncegate.core.background.SideWrites;
 import io.oncegate.core.background.WorkerDecider;
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeptRequest;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.SideWrite;
-import io.oncegate.core.record.Stall;
 import io.oncegate.exchange.ExchangeContext;
 import io.oncegate.exchange.WorkerExchange;
 import io.oncegate.memory.Charge;
@@ -74,7 +74,7 @@ final class Visit {
     if (reply instanceof StoreReply.Unreadable) {
       comeBackAt(now() + UNREADABLE_PAUSE_MILLIS);
     } else if (!(reply instanceof StoreReply.Found found)) {
-      end(WorkerExchange.End.DROPPED);
+      end(WorkerExchange.StepEnd.DROPPED);
     } else if (found.stored() instanceof KeyRecord record) {
       ConditionalWrite announcement = sides.announce(record, exchanges.writeContext(entry.id()));
       if (announcement == null) {
@@ -105,9 +105,9 @@ final class Visit {
 
   /** If the record has changed since it was read, whatever is written here loses. */
   private void onRequest(KeyRecord record, KeptReply reply) {
-    if (reply instanceof KeptReply.Failed) {
-      end(WorkerExchange.End.DROPPED);
-    } else if (reply instanceof KeptReply.Found found
+    if (reply instanceof KeptReply.CallFailed) {
+      end(WorkerExchange.StepEnd.DROPPED);
+    } else if (reply instanceof KeptReply.Opened found
         && found.request().token() == requireNonNull(record.background().kept()).token()) {
       if (found.underOldKey()) {
         SideWrite again = new SideWrite.Keep(found.request());
@@ -116,27 +116,27 @@ final class Visit {
         route(record, found.request());
       }
     } else {
-      Stall why = reply instanceof KeptReply.Unreadable ? Stall.UNREADABLE : Stall.NOT_KEPT;
+      Stall why = reply instanceof KeptReply.Unopened ? Stall.UNREADABLE : Stall.NOT_KEPT;
       restAs(record, WorkerDecider.stalled(record, why));
     }
   }
 
   private void route(KeyRecord record, KeptRequest kept) {
-    CompletableFuture<KeptRoutes.Reading> reading =
+    CompletableFuture<KeptRoutes.RouteResult> reading =
         routes.read(kept, more -> memory.tryGrowTo(memory.bytes() + more));
     Consumer<KeyRecord> next = guarded(same -> onRouted(same, reading.join()));
     reading.whenComplete((result, failure) -> exchanges.loop().execute(() -> next.accept(record)));
   }
 
-  private void onRouted(KeyRecord record, KeptRoutes.Reading reading) {
-    if (reading instanceof KeptRoutes.Unrouted unrouted) {
+  private void onRouted(KeyRecord record, KeptRoutes.RouteResult reading) {
+    if (reading instanceof KeptRoutes.OffRoute unrouted) {
       restAs(record, WorkerDecider.stalled(record, unrouted.why()));
       return;
     }
-    if (!(reading instanceof KeptRoutes.Routed routed)
+    if (!(reading instanceof KeptRoutes.OnRoute routed)
         || pace.isStopped()
         || !WorkerDecider.isFree(record, now())) {
-      end(WorkerExchange.End.DROPPED);
+      end(WorkerExchange.StepEnd.DROPPED);
       return;
     }
     KeyRecord planned =
@@ -170,7 +170,7 @@ final class Visit {
                     write.sides().stream().anyMatch(SideWrite.Schedule.class::isInstance);
                 then.accept(write.record());
               } else {
-                end(WorkerExchange.End.DROPPED);
+                end(WorkerExchange.StepEnd.DROPPED);
               }
             }));
   }
@@ -187,7 +187,7 @@ final class Visit {
         agenda.postpone(entry, time);
       }
     }
-    end(WorkerExchange.End.DROPPED);
+    end(WorkerExchange.StepEnd.DROPPED);
   }
 
   private long now() {
@@ -200,12 +200,12 @@ final class Visit {
         callback.accept(value);
       } catch (RuntimeException e) {
         LOG.error("The worker's look at record {} failed", entry.id(), e);
-        end(WorkerExchange.End.DROPPED);
+        end(WorkerExchange.StepEnd.DROPPED);
       }
     };
   }
 
-  private void end(WorkerExchange.End end) {
+  private void end(WorkerExchange.StepEnd end) {
     if (!ended) {
       ended = true;
       memory.release();

@@ -33,8 +33,8 @@ public final class FaultyBackend implements Backend {
   public volatile String loss;
   public volatile RecordId unreadable;
   public volatile WriteFault onWrite = Store::write;
-  public volatile Function<Agenda, CompletableFuture<Map<String, Agenda.Counts>>> onAgendaCount =
-      Agenda::count;
+  public volatile Function<Agenda, CompletableFuture<Map<String, Agenda.AgendaCounts>>>
+      onAgendaCount = Agenda::count;
 
   private final Backend real;
 
@@ -75,7 +75,7 @@ public final class FaultyBackend implements Backend {
       public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
         unlessDown(
             id,
-            failed -> then.accept(new KeptReply.Failed("no reply")),
+            failed -> then.accept(new KeptReply.CallFailed("no reply")),
             () -> store.readKept(id, generation, then));
       }
 
@@ -144,7 +144,7 @@ public final class FaultyBackend implements Backend {
       }
 
       @Override
-      public CompletableFuture<Map<String, Counts>> count() {
+      public CompletableFuture<Map<String, AgendaCounts>> count() {
         return onAgendaCount.apply(agenda);
       }
     };

@@ -1,8 +1,8 @@
 package io.oncegate.core;
 
+import io.oncegate.core.decision.ApiRevision;
 import io.oncegate.core.decision.OperatorAction;
 import io.oncegate.core.decision.OperatorDecider;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.Attribution;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.WriteContext;

@@ -42,7 +42,7 @@ abstract class DeliveryFixture {
   final Timeline time = new Timeline(1);
   final SimulatedOutbox outbox = new SimulatedOutbox(time);
   final App app = new App("app", Set.of());
-  final Set<DeliveryListener.Result> results = new HashSet<>();
+  final Set<DeliveryListener.PostResult> results = new HashSet<>();
   final List<String> givenUp = new ArrayList<>();
   boolean storeIsChecked = true;
   private long revision;
@@ -115,7 +115,7 @@ abstract class DeliveryFixture {
       tries.add(new Try(id, time.now(), request.body()));
       mostAtOnce = Math.max(mostAtOnce, ++open);
       Outcome outcome = answers.apply(id);
-      if (Failure.of(outcome, 0) == null) {
+      if (PostFailure.of(outcome, 0) == null) {
         accepted.add(id);
       }
       time.after(
@@ -144,8 +144,8 @@ abstract class DeliveryFixture {
           Map.of(upstream, upstream, "mail", "mail"));
     }
 
-    private Link link(App to) {
-      return new Link(
+    private ReceiverLink link(App to) {
+      return new ReceiverLink(
           to.receiver,
           (request, then) -> to.post(request, outcome -> execute(() -> then.accept(outcome))));
     }
@@ -178,7 +178,7 @@ abstract class DeliveryFixture {
     public void onServing(String receiver) {}
 
     @Override
-    public void onTry(String receiver, Result result) {
+    public void onTry(String receiver, PostResult result) {
       results.add(result);
     }
 

@@ -24,7 +24,7 @@ class LeftoversTest extends DeliveryFixture implements DeliveryListener {
   void itOnlyCountsThemEveryTenMinutesAndHasNoThread() throws Exception {
     owe("old", 1, "bank", 2 * DAY);
     Set<Thread> before = Thread.getAllStackTraces().keySet();
-    try (Delivery unused = withoutReceivers()) {
+    try (EventDelivery unused = withoutReceivers()) {
       pass(60);
 
       assertThat(outbox.calls).isEqualTo(6);
@@ -36,14 +36,14 @@ class LeftoversTest extends DeliveryFixture implements DeliveryListener {
   @Test
   void itServesAQueueWhoseEventsAreOldEnoughToBeGivenUp() throws Exception {
     owe("old", 1, "bank", 3 * DAY);
-    try (Delivery unused = withoutReceivers()) {
+    try (EventDelivery unused = withoutReceivers()) {
       pass(1);
 
       await().until(() -> served.contains("old"));
     }
   }
 
-  private Delivery withoutReceivers() throws Exception {
+  private EventDelivery withoutReceivers() throws Exception {
     var backend =
         (Backend)
             Proxy.newProxyInstance(
@@ -51,9 +51,10 @@ class LeftoversTest extends DeliveryFixture implements DeliveryListener {
                 new Class<?>[] {Backend.class},
                 (self, method, arguments) -> outbox);
     clock.freezeTime();
-    return new Delivery(
+    return new EventDelivery(
         Configs.load("upstreams: {bank: {url: \"http://127.0.0.1:1\"}}"),
-        new Delivery.Parts(backend, clock.eventLoop(), () -> true, new MemoryBudget(0), this));
+        new EventDelivery.DeliveryParts(
+            backend, clock.eventLoop(), () -> true, new MemoryBudget(0), this));
   }
 
   private void pass(int minutes) {
@@ -70,7 +71,7 @@ class LeftoversTest extends DeliveryFixture implements DeliveryListener {
   }
 
   @Override
-  public void onTry(String receiver, Result result) {}
+  public void onTry(String receiver, PostResult result) {}
 
   @Override
   public void onGivenUp(String receiver) {}

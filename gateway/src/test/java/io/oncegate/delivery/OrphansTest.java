@@ -2,7 +2,7 @@ package io.oncegate.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.oncegate.spi.DeliveryListener.Result;
+import io.oncegate.spi.DeliveryListener.PostResult;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -110,7 +110,7 @@ class OrphansTest extends DeliveryFixture {
     List<String> ids = owe("old", 5, "payroll", 0);
     start(app);
     time.run(10 * MINUTE);
-    assertThat(results).containsExactly(Result.UNWANTED);
+    assertThat(results).containsExactly(PostResult.UNWANTED);
 
     startWith("payroll", old);
     time.run(3 * MINUTE);
@@ -141,7 +141,7 @@ class OrphansTest extends DeliveryFixture {
     assertThat(givenUp).isEmpty();
     time.run(17 * MINUTE);
 
-    assertThat(results).containsExactly(Result.UNWANTED);
+    assertThat(results).containsExactly(PostResult.UNWANTED);
     assertThat(givenUp).containsExactly("old");
     assertThat(outbox.size()).isZero();
   }

@@ -3,7 +3,7 @@ package io.oncegate.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.message.Outcome;
-import io.oncegate.spi.DeliveryListener.Result;
+import io.oncegate.spi.DeliveryListener.PostResult;
 import io.oncegate.spi.ReceiverClient;
 import java.util.HashSet;
 import java.util.List;
@@ -272,7 +272,7 @@ class RetriesTest extends DeliveryFixture {
     assertThat(outbox.size()).isEqualTo(2);
     time.run(17 * MINUTE);
     assertThat(givenUp).hasSize(1);
-    assertThat(results).containsExactly(Result.UNREADABLE);
+    assertThat(results).containsExactly(PostResult.UNREADABLE);
 
     outbox.decrypts = true;
     time.run(8 * MINUTE);

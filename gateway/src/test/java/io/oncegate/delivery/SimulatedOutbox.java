@@ -41,17 +41,17 @@ final class SimulatedOutbox implements Outbox, QueueMarks {
   }
 
   @Override
-  public CompletableFuture<List<Owed>> take(String receiver, int limit, long leaseMillis) {
+  public CompletableFuture<List<OwedEvent>> take(String receiver, int limit, long leaseMillis) {
     return call(
         () -> {
-          List<Owed> taken = new ArrayList<>();
+          List<OwedEvent> taken = new ArrayList<>();
           NavigableSet<Entry> queue = queue(receiver);
           while (taken.size() < limit && !queue.isEmpty() && queue.first().dueAt() <= time.now()) {
             Entry due = queue.first();
             Event event = due.event();
             put(new Entry(time.now() + leaseMillis, due.id(), event));
             taken.add(
-                new Owed(
+                new OwedEvent(
                     receiver,
                     due.id(),
                     event.record().id(),
@@ -64,24 +64,24 @@ final class SimulatedOutbox implements Outbox, QueueMarks {
   }
 
   @Override
-  public CompletableFuture<Void> postpone(Owed taken, long dueAt) {
+  public CompletableFuture<Void> postpone(OwedEvent taken, long dueAt) {
     return call(() -> drop(taken.receiver(), taken.id()))
         .thenAccept(entry -> put(new Entry(dueAt, entry.id(), entry.event())));
   }
 
   @Override
-  public CompletableFuture<Void> remove(Owed taken) {
+  public CompletableFuture<Void> remove(OwedEvent taken) {
     return call(() -> drop(taken.receiver(), taken.id())).thenAccept(entry -> {});
   }
 
   @Override
-  public CompletableFuture<Map<String, Counts>> count() {
-    Map<String, Counts> counts = new HashMap<>();
+  public CompletableFuture<Map<String, OutboxCounts>> count() {
+    Map<String, OutboxCounts> counts = new HashMap<>();
     queues.forEach(
         (name, queue) -> {
           long age =
               queue.stream().mapToLong(each -> time.now() - each.event().at()).max().orElse(0);
-          counts.put(name, new Counts(queue.size(), age, 0));
+          counts.put(name, new OutboxCounts(queue.size(), age, 0));
         });
     return call(() -> counts);
   }

@@ -2,9 +2,9 @@ package io.oncegate.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.core.decision.ApiRevision;
 import io.oncegate.core.decision.OperatorAction;
 import io.oncegate.core.message.Response;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.AuditEntry;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.HistoryEntry;

@@ -14,7 +14,7 @@ import io.oncegate.memory.MemoryBudget;
 import io.oncegate.spi.ClaimGate;
 import io.oncegate.spi.Loop;
 import io.oncegate.spi.TelemetryListener;
-import io.oncegate.store.Caches;
+import io.oncegate.store.cache.Caches;
 import io.oncegate.store.queue.Agenda;
 import io.oncegate.worker.KeptRoutes;
 import io.oncegate.worker.Worker;
@@ -80,7 +80,7 @@ final class Node implements Loop {
   }
 
   /** Starts its worker, whose routes read a kept request in this way. */
-  Node work(Function<KeptRequest, KeptRoutes.Reading> reading) {
+  Node work(Function<KeptRequest, KeptRoutes.RouteResult> reading) {
     KeptRoutes routes = (kept, memory) -> CompletableFuture.completedFuture(reading.apply(kept));
     execute(() -> new Worker("provider", agenda, exchanges, routes).run(exchanges, routes));
     return this;

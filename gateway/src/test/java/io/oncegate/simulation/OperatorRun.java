@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.SampleOperator;
 import io.oncegate.core.SampleRequest;
+import io.oncegate.core.decision.ApiRevision;
 import io.oncegate.core.decision.OperatorAction;
 import io.oncegate.core.decision.OperatorDecider;
 import io.oncegate.core.decision.OperatorOptions;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.policy.Policy;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.Attribution;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;

@@ -9,12 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.SampleOperator;
 import io.oncegate.core.SampleRequest;
+import io.oncegate.core.decision.ApiRevision;
 import io.oncegate.core.decision.OperatorAction;
 import io.oncegate.core.message.EventType;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.policy.Subscription;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.Event;
 import io.oncegate.simulation.SimulatedProvider.Course;
 import io.oncegate.simulation.SimulatedProvider.Fate;

@@ -4,13 +4,13 @@ import static io.oncegate.core.SampleRequest.policy;
 
 import io.oncegate.core.SampleOperator;
 import io.oncegate.core.SampleRequest;
+import io.oncegate.core.decision.ApiRevision;
 import io.oncegate.core.decision.OperatorAction;
 import io.oncegate.core.decision.OperatorDecider;
 import io.oncegate.core.message.Answer;
 import io.oncegate.core.message.Response;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.WriteContext;

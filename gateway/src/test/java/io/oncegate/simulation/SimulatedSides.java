@@ -51,7 +51,7 @@ final class SimulatedSides implements Agenda {
   KeptReply read(RecordId id, int generation) {
     byte[] stored = kept.get(id);
     return stored == null
-        ? new KeptReply.Absent()
+        ? new KeptReply.NotKept()
         : KeptReply.decode(codec, id, generation, stored);
   }
 
@@ -87,7 +87,7 @@ final class SimulatedSides implements Agenda {
   }
 
   @Override
-  public CompletableFuture<Map<String, Counts>> count() {
+  public CompletableFuture<Map<String, AgendaCounts>> count() {
     throw new AssertionError("No worker needs the counts.");
   }
 }

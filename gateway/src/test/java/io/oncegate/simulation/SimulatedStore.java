@@ -140,7 +140,7 @@ final class SimulatedStore {
 
     @Override
     public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
-      call(() -> sides.read(id, generation), new KeptReply.Failed("timed out"), then);
+      call(() -> sides.read(id, generation), new KeptReply.CallFailed("timed out"), then);
     }
 
     @Override

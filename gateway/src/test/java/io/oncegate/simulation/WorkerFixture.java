@@ -9,6 +9,7 @@ import io.oncegate.core.background.SideWrites;
 import io.oncegate.core.decision.OperatorAction;
 import io.oncegate.core.decision.OperatorDecider;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.policy.BackgroundRules;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
@@ -16,7 +17,6 @@ import io.oncegate.core.policy.Subscription;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeptRequest;
 import io.oncegate.core.record.KeyRecord;
-import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.WriteContext;
 import io.oncegate.simulation.SimulatedProvider.Course;
@@ -42,7 +42,7 @@ final class WorkerFixture {
   final Node front;
 
   /** How the worker's routes read a kept request just now. */
-  Function<KeptRequest, KeptRoutes.Reading> routes;
+  Function<KeptRequest, KeptRoutes.RouteResult> routes;
 
   private final Policy policy;
 
@@ -58,8 +58,8 @@ final class WorkerFixture {
     return policy.withBackground(new BackgroundRules(resendFor, KEPT_BYTES));
   }
 
-  static Function<KeptRequest, KeptRoutes.Reading> routesOf(Policy policy) {
-    return kept -> new KeptRoutes.Routed(BearerRequest.of(kept.request()).under(policy));
+  static Function<KeptRequest, KeptRoutes.RouteResult> routesOf(Policy policy) {
+    return kept -> new KeptRoutes.OnRoute(BearerRequest.of(kept.request()).under(policy));
   }
 
   Node startWorker() {

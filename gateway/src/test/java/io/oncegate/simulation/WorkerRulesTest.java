@@ -16,16 +16,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.SampleOperator;
 import io.oncegate.core.SampleRequest;
+import io.oncegate.core.decision.ApiRevision;
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Request;
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.SideWrite;
-import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import io.oncegate.simulation.SimulatedProvider.Course;
 import io.oncegate.simulation.SimulatedProvider.Fate;
@@ -57,7 +57,7 @@ class WorkerRulesTest {
       race.provider.script.add(new Course(Fate.ANSWERED, 1, 5, 600));
 
       race.send(300);
-      assertThat(race.store.sides.read(ID, 0)).isInstanceOf(KeptReply.Found.class);
+      assertThat(race.store.sides.read(ID, 0)).isInstanceOf(KeptReply.Opened.class);
       race.timeline.run(1_000);
 
       assertThat(keptAtEachWrite)
@@ -416,7 +416,7 @@ class WorkerRulesTest {
     void theGatewaysOwnAreTriedAgain() {
       race.routes =
           kept ->
-              new KeptRoutes.Routed(
+              new KeptRoutes.OnRoute(
                   BearerRequest.of(kept.request())
                       .from(Identity.CredentialSource.HELD)
                       .under(RESENDS));
@@ -445,7 +445,7 @@ class WorkerRulesTest {
       assertThat(race.effects()).hasSize(1);
     }
 
-    private void assertStallsUnder(Stall why, KeptRoutes.Reading reading) {
+    private void assertStallsUnder(Stall why, KeptRoutes.RouteResult reading) {
       assertStallsAndThenGoesOn(
           why,
           () -> race.routes = kept -> reading,
@@ -454,33 +454,33 @@ class WorkerRulesTest {
 
     @Test
     void aRouteThatIsGone() {
-      assertStallsUnder(Stall.ROUTE_GONE, new KeptRoutes.Unrouted(Stall.ROUTE_GONE));
+      assertStallsUnder(Stall.ROUTE_GONE, new KeptRoutes.OffRoute(Stall.ROUTE_GONE));
     }
 
     @Test
     void anotherUrl() {
-      assertStallsUnder(Stall.OTHER_URL, new KeptRoutes.Routed(BILL.to("sandbox").under(RESENDS)));
+      assertStallsUnder(Stall.OTHER_URL, new KeptRoutes.OnRoute(BILL.to("sandbox").under(RESENDS)));
     }
 
     @Test
     void anotherKey() {
       assertStallsUnder(
           Stall.OTHER_IDENTITY,
-          new KeptRoutes.Routed(BearerRequest.of("other", "pay", "first").under(RESENDS)));
+          new KeptRoutes.OnRoute(BearerRequest.of("other", "pay", "first").under(RESENDS)));
     }
 
     @Test
     void anotherFingerprint() {
       assertStallsUnder(
           Stall.OTHER_IDENTITY,
-          new KeptRoutes.Routed(BearerRequest.of("bill", "other", "first").under(RESENDS)));
+          new KeptRoutes.OnRoute(BearerRequest.of("bill", "other", "first").under(RESENDS)));
     }
 
     @Test
     void aRouteThatNoLongerResends() {
       assertStallsUnder(
           Stall.NO_MEANS,
-          new KeptRoutes.Routed(BILL.under(background(policy(OnUnknown.HOLD), RESEND_FOR))));
+          new KeptRoutes.OnRoute(BILL.under(background(policy(OnUnknown.HOLD), RESEND_FOR))));
     }
 
     @Test
@@ -502,7 +502,7 @@ class WorkerRulesTest {
       race.timeline.run(3_000);
       race.store.sides.codec = new RecordCodec(List.of(newKey()));
 
-      assertThat(race.store.sides.read(ID, 0)).isInstanceOf(KeptReply.Found.class);
+      assertThat(race.store.sides.read(ID, 0)).isInstanceOf(KeptReply.Opened.class);
     }
 
     private static Bytes newKey() {
@@ -539,7 +539,7 @@ class WorkerRulesTest {
       RecordId rate = new RecordId(1, 1);
       race.giveUpAfter(Fate.FAILS_BEFORE_ACTING);
       race.send(race.front, BearerRequest.of("other", "pay", "first").also(rate), 50);
-      race.routes = kept -> new KeptRoutes.Routed(BILL.also(rate).under(RESENDS));
+      race.routes = kept -> new KeptRoutes.OnRoute(BILL.also(rate).under(RESENDS));
       List<Long> claims = new ArrayList<>();
       race.store.onWrite =
           (before, write) -> {

@@ -24,6 +24,7 @@ import io.oncegate.operator.RecordFilter;
 import io.oncegate.operator.RecordReader;
 import io.oncegate.operator.RecordSnapshot;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.store.cache.CachedBackend;
 import io.oncegate.store.queue.Agenda;
 import io.oncegate.store.queue.Outbox;
 import java.util.ArrayList;

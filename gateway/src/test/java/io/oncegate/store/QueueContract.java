@@ -43,7 +43,7 @@ public abstract class QueueContract extends AuditContract {
             new ConditionalWrite(late.id(), ConditionalWrite.ABSENT, late, now - 1))) {
       assertThat(client.write(withEverything(lost, past())))
           .isNotInstanceOf(StoreReply.Written.class);
-      assertThat(client.readKept(lost.id(), 0)).isEqualTo(new KeptReply.Absent());
+      assertThat(client.readKept(lost.id(), 0)).isEqualTo(new KeptReply.NotKept());
     }
     assertThat(takeEntries(bank)).isEmpty();
     assertThat(takeEvents(bank)).isEmpty();
@@ -51,10 +51,10 @@ public abstract class QueueContract extends AuditContract {
     write(withEverything(Samples.replace(held, rival), past()));
 
     assertThat(otherClient.readKept(held.id(), 0))
-        .isEqualTo(new KeptReply.Found(kept(rival, 100), false));
+        .isEqualTo(new KeptReply.Opened(kept(rival, 100), false));
     assertThat(takeEntries(bank)).extracting(Agenda.Entry::id).containsExactly(held.id());
     assertThat(takeEvents(bank))
-        .extracting(Outbox.Owed::event)
+        .extracting(Outbox.OwedEvent::event)
         .containsExactly(event(rival, past()));
   }
 
@@ -67,16 +67,16 @@ public abstract class QueueContract extends AuditContract {
 
     client.write(closing(Samples.delete(Samples.unknown(record.recordKey(), now)), settled));
 
-    assertThat(client.readKept(record.id(), 0)).isInstanceOf(KeptReply.Found.class);
+    assertThat(client.readKept(record.id(), 0)).isInstanceOf(KeptReply.Opened.class);
     assertThat(entryCounts(bank).backlog()).isOne();
     assertThat(takeEvents(mail)).isEmpty();
 
     write(closing(Samples.delete(record), settled));
 
-    assertThat(client.readKept(record.id(), 0)).isEqualTo(new KeptReply.Absent());
-    assertThat(entryCounts(bank)).isEqualTo(new Agenda.Counts(0, 0, 0));
+    assertThat(client.readKept(record.id(), 0)).isEqualTo(new KeptReply.NotKept());
+    assertThat(entryCounts(bank)).isEqualTo(new Agenda.AgendaCounts(0, 0, 0));
     assertThat(takeEntries(bank)).isEmpty();
-    assertThat(takeEvents(mail)).extracting(Outbox.Owed::event).containsExactly(settled);
+    assertThat(takeEvents(mail)).extracting(Outbox.OwedEvent::event).containsExactly(settled);
     assertThat(takeEvents(bank)).hasSize(1);
   }
 
@@ -101,16 +101,16 @@ public abstract class QueueContract extends AuditContract {
     write(Samples.claim(claim).with(new SideWrite.Keep(large)));
     KeyRecord unknown = Samples.unknown(claim.recordKey(), now);
     write(Samples.replace(claim, unknown));
-    assertThat(client.readKept(claim.id(), 0)).isEqualTo(new KeptReply.Found(large, false));
+    assertThat(client.readKept(claim.id(), 0)).isEqualTo(new KeptReply.Opened(large, false));
 
     KeyRecord retried = Samples.unknown(claim.recordKey(), now);
     write(Samples.replace(unknown, retried).with(new SideWrite.Keep(kept(retried, 0))));
     assertThat(client.readKept(claim.id(), 0))
-        .isEqualTo(new KeptReply.Found(kept(retried, 0), false));
+        .isEqualTo(new KeptReply.Opened(kept(retried, 0), false));
 
     KeyRecord done = Samples.completed(claim.recordKey(), now + WEEK_MILLIS);
     write(Samples.replace(retried, done).with(new SideWrite.Discard()));
-    assertThat(client.readKept(claim.id(), 0)).isEqualTo(new KeptReply.Absent());
+    assertThat(client.readKept(claim.id(), 0)).isEqualTo(new KeptReply.NotKept());
     assertThat(client.get(claim.id())).isEqualTo(done);
   }
 
@@ -119,14 +119,14 @@ public abstract class QueueContract extends AuditContract {
     reopen(Samples.key(1));
     KeyRecord record = open(bank);
     write(withEverything(Samples.create(record), past()));
-    assertThat(client.readKept(record.id(), 1)).isEqualTo(new KeptReply.Unreadable());
+    assertThat(client.readKept(record.id(), 1)).isEqualTo(new KeptReply.Unopened());
 
     reopen(Samples.key(2));
-    assertThat(client.readKept(record.id(), 0)).isEqualTo(new KeptReply.Unreadable());
-    Outbox.Owed locked = takeEvents(bank).get(0);
+    assertThat(client.readKept(record.id(), 0)).isEqualTo(new KeptReply.Unopened());
+    Outbox.OwedEvent locked = takeEvents(bank).get(0);
     assertThat(locked)
         .isEqualTo(
-            new Outbox.Owed(
+            new Outbox.OwedEvent(
                 receiver(bank),
                 event(record, past()).id(),
                 record.id(),
@@ -138,9 +138,9 @@ public abstract class QueueContract extends AuditContract {
 
     reopen(Samples.key(2), Samples.key(1));
     assertThat(client.readKept(record.id(), 0))
-        .isEqualTo(new KeptReply.Found(kept(record, 100), true));
+        .isEqualTo(new KeptReply.Opened(kept(record, 100), true));
     assertThat(takeEvents(bank))
-        .extracting(Outbox.Owed::event)
+        .extracting(Outbox.OwedEvent::event)
         .containsExactly(event(record, past()));
   }
 
@@ -177,10 +177,10 @@ public abstract class QueueContract extends AuditContract {
     List<Event> owed = Stream.generate(() -> owe(bank, now)).limit(20).toList();
     owe(mail, now);
 
-    List<Outbox.Owed> taken =
+    List<Outbox.OwedEvent> taken =
         takeAtOnce(() -> backend.outbox().take(receiver(bank), 3, HOUR_MILLIS));
 
-    assertThat(taken).extracting(Outbox.Owed::event).containsExactlyInAnyOrderElementsOf(owed);
+    assertThat(taken).extracting(Outbox.OwedEvent::event).containsExactlyInAnyOrderElementsOf(owed);
   }
 
   @Test
@@ -201,7 +201,7 @@ public abstract class QueueContract extends AuditContract {
             await()
                 .pollInterval(Duration.ofMillis(10))
                 .until(() -> takeEvents(bank), taken -> !taken.isEmpty()))
-        .extracting(Outbox.Owed::event)
+        .extracting(Outbox.OwedEvent::event)
         .containsExactly(event);
   }
 
@@ -247,7 +247,7 @@ public abstract class QueueContract extends AuditContract {
     woken.forEach(entry -> backend.agenda().remove(entry).join());
     write(rewrite(schedule(bank, past(), past())).with(new SideWrite.Schedule(bank, 2 * now, 0)));
 
-    assertThat(entryCounts(bank)).isEqualTo(new Agenda.Counts(0, 0, 0));
+    assertThat(entryCounts(bank)).isEqualTo(new Agenda.AgendaCounts(0, 0, 0));
   }
 
   @Test
@@ -257,7 +257,7 @@ public abstract class QueueContract extends AuditContract {
     schedule(bank, now + HOUR_MILLIS, now - 1_000);
     schedule(mail, now - WEEK_MILLIS, now - WEEK_MILLIS);
 
-    Agenda.Counts counts = entryCounts(bank);
+    Agenda.AgendaCounts counts = entryCounts(bank);
 
     long passed = client.now() - now;
     assertThat(counts.backlog()).isEqualTo(2);
@@ -268,14 +268,14 @@ public abstract class QueueContract extends AuditContract {
   @Test
   protected void anEventIsOwedUntilItIsRemovedAndAPostponementDoesNotBringItBack() {
     owe(bank, now - WEEK_MILLIS);
-    Outbox.Owed taken = takeEvents(bank).get(0);
+    Outbox.OwedEvent taken = takeEvents(bank).get(0);
     backend.outbox().postpone(taken, now + HOUR_MILLIS).join();
     assertThat(takeEvents(bank)).isEmpty();
     assertThat(eventCounts(bank).overdueMillis()).isZero();
     backend.outbox().postpone(taken, now - 5_000).join();
     Event later = owe(bank, now);
 
-    Outbox.Counts counts = eventCounts(bank);
+    Outbox.OutboxCounts counts = eventCounts(bank);
 
     long passed = client.now() - now;
     assertThat(counts.owed()).isEqualTo(2);
@@ -286,7 +286,7 @@ public abstract class QueueContract extends AuditContract {
     backend.outbox().postpone(taken, past()).join();
 
     assertThat(eventCounts(bank).owed()).isOne();
-    assertThat(takeEvents(bank)).extracting(Outbox.Owed::event).containsExactly(later);
+    assertThat(takeEvents(bank)).extracting(Outbox.OwedEvent::event).containsExactly(later);
   }
 
   @Test
@@ -303,9 +303,9 @@ public abstract class QueueContract extends AuditContract {
 
     backend.outbox().remove(takeEvents(mail).get(0)).join();
 
-    assertThat(eventCounts(mail)).isEqualTo(new Outbox.Counts(0, 0, 0));
+    assertThat(eventCounts(mail)).isEqualTo(new Outbox.OutboxCounts(0, 0, 0));
     assertThat(takeEvents(bank))
-        .extracting(Outbox.Owed::event)
+        .extracting(Outbox.OwedEvent::event)
         .containsExactlyInAnyOrder(completed, settled);
   }
 
@@ -358,19 +358,19 @@ public abstract class QueueContract extends AuditContract {
     return backend.agenda().take(upstream, 100, HOUR_MILLIS).join();
   }
 
-  private List<Outbox.Owed> takeEvents(String upstream) {
+  private List<Outbox.OwedEvent> takeEvents(String upstream) {
     return backend.outbox().take(receiver(upstream), 100, HOUR_MILLIS).join();
   }
 
-  private Agenda.Counts entryCounts(String upstream) {
-    return backend.agenda().count().join().getOrDefault(upstream, new Agenda.Counts(0, 0, 0));
+  private Agenda.AgendaCounts entryCounts(String upstream) {
+    return backend.agenda().count().join().getOrDefault(upstream, new Agenda.AgendaCounts(0, 0, 0));
   }
 
-  private Outbox.Counts eventCounts(String upstream) {
+  private Outbox.OutboxCounts eventCounts(String upstream) {
     return backend
         .outbox()
         .count()
         .join()
-        .getOrDefault(receiver(upstream), new Outbox.Counts(0, 0, 0));
+        .getOrDefault(receiver(upstream), new Outbox.OutboxCounts(0, 0, 0));
   }
 }

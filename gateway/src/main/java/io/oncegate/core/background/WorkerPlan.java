@@ -3,13 +3,13 @@ package io.oncegate.core.background;
 import static java.util.Objects.requireNonNull;
 
 import io.oncegate.core.decision.RequestDecider;
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
 import io.oncegate.core.record.Background;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.Identity;
 import io.oncegate.core.record.KeyRecord;
-import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,6 @@ package io.oncegate.core.decision;
 import static java.util.Objects.requireNonNull;
 
 import io.oncegate.core.message.Response;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.Attribution;
 import io.oncegate.core.record.AuditEntry;
 import io.oncegate.core.record.Binding;

@@ -1,5 +1,6 @@
 package io.oncegate.core.record;
 
+import io.oncegate.core.message.Stall;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -190,7 +190,10 @@ public record KeyRecord(
         recordKey, revision, generation, state, history, next, background, notice, unknownFields);
   }
 
-  /** Voids the {@link ApiRevision}, and saves what the history shows before entries are added. */
+  /**
+   * Voids the revision that operators see, and saves what the history shows before entries are
+   * added.
+   */
   public KeyRecord stamped(WriteContext at) {
     return withPast(knownPast().withStamp(at.revision()));
   }

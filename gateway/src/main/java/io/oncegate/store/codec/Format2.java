@@ -1,9 +1,9 @@
 package io.oncegate.store.codec;
 
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.record.Background;
 import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.HistoryEntry;
-import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.VerdictType;
 import java.util.EnumSet;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.Response;
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.record.Attribution;
 import io.oncegate.core.record.Background;
 import io.oncegate.core.record.Binding;
@@ -17,7 +18,6 @@ import io.oncegate.core.record.Pointer;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.RecordKey;
 import io.oncegate.core.record.RequestSummary;
-import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.Stored;
 import io.oncegate.core.record.Verdict;

@@ -2,7 +2,7 @@ package io.oncegate.store.codec;
 
 import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.RecordId;
-import io.oncegate.store.codec.UnreadableRecordException.Fault;
+import io.oncegate.store.codec.UnreadableRecordException.Defect;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -52,7 +52,7 @@ final class Keyring {
   Envelope open(RecordId id, long header, ByteBuffer sealed) throws UnreadableRecordException {
     if (sealed.remaining() < NONCE_BYTES + TAG_BYTES) {
       throw new UnreadableRecordException(
-          id, "is damaged. Restore it from a backup.", Fault.LOCKED);
+          id, "is damaged. Restore it from a backup.", Defect.LOCKED);
     }
     byte[] nonce = new byte[NONCE_BYTES];
     sealed.get(nonce);
@@ -72,7 +72,7 @@ final class Keyring {
     throw new UnreadableRecordException(
         id,
         "is encrypted with a key that this instance lacks. Add it to store.encryption_keys.",
-        Fault.LOCKED);
+        Defect.LOCKED);
   }
 
   private static Cipher cipher(int mode, SecretKeySpec key, byte[] nonce, RecordId id, long header)

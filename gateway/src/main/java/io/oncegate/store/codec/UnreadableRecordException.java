@@ -7,15 +7,15 @@ public final class UnreadableRecordException extends Exception {
   private static final long serialVersionUID = 1;
 
   /** Why it cannot be read. */
-  enum Fault {
+  enum Defect {
     DAMAGED,
     NEWER,
     LOCKED
   }
 
-  private final Fault fault;
+  private final Defect fault;
 
-  UnreadableRecordException(RecordId id, String reason, Fault fault) {
+  UnreadableRecordException(RecordId id, String reason, Defect fault) {
     super("Record " + id + " " + reason);
     this.fault = fault;
   }
@@ -24,22 +24,22 @@ public final class UnreadableRecordException extends Exception {
     return new UnreadableRecordException(
         id,
         "is in a format that this version of Oncegate does not know. Upgrade this instance.",
-        Fault.NEWER);
+        Defect.NEWER);
   }
 
   static UnreadableRecordException damaged(RecordId id) {
     return new UnreadableRecordException(
         id,
         "is damaged, or was not written by Oncegate for this key. An operator must ask the provider, and then resolve or release it.",
-        Fault.DAMAGED);
+        Defect.DAMAGED);
   }
 
-  Fault fault() {
+  Defect fault() {
     return fault;
   }
 
   /** Whether its checksum fails, so that no instance can be relying on it. */
   public boolean isDamaged() {
-    return fault == Fault.DAMAGED;
+    return fault == Defect.DAMAGED;
   }
 }

@@ -29,7 +29,7 @@ public interface Agenda {
   CompletableFuture<Void> wake(String upstream, List<RecordId> ids);
 
   /** By upstream, without reading the entries. One that has none may be left out. */
-  CompletableFuture<Map<String, Counts>> count();
+  CompletableFuture<Map<String, AgendaCounts>> count();
 
   /** An entry that was taken, and is now due at {@code leasedUntil}. */
   record Entry(RecordId id, String upstream, long leasedUntil) {}
@@ -41,5 +41,5 @@ public interface Agenda {
    * @param oldestAgeMillis since the earliest of those became so
    * @param overdueMillis how long the earliest entry of all has been due, or 0
    */
-  record Counts(long backlog, long oldestAgeMillis, long overdueMillis) {}
+  record AgendaCounts(long backlog, long oldestAgeMillis, long overdueMillis) {}
 }

@@ -19,16 +19,16 @@ public interface Outbox {
    * store that is out of reach is left out. An event is given out only once its write would survive
    * a failover.
    */
-  CompletableFuture<List<Owed>> take(String receiver, int limit, long leaseMillis);
+  CompletableFuture<List<OwedEvent>> take(String receiver, int limit, long leaseMillis);
 
   /** Makes the event due at another time, if it is still there. */
-  CompletableFuture<Void> postpone(Owed taken, long dueAt);
+  CompletableFuture<Void> postpone(OwedEvent taken, long dueAt);
 
   /** Removes an event that has been delivered or given up. */
-  CompletableFuture<Void> remove(Owed taken);
+  CompletableFuture<Void> remove(OwedEvent taken);
 
   /** By receiver, without reading the events. One that has none may be left out. */
-  CompletableFuture<Map<String, Counts>> count();
+  CompletableFuture<Map<String, OutboxCounts>> count();
 
   /**
    * An event that was taken. All but {@code event} is known without decrypting it.
@@ -38,7 +38,7 @@ public interface Outbox {
    * @param takenAt the store's time
    * @param event null if this instance cannot read it
    */
-  record Owed(
+  record OwedEvent(
       String receiver,
       String id,
       RecordId recordId,
@@ -52,5 +52,5 @@ public interface Outbox {
    * @param oldestAgeMillis since the earliest timestamp among them
    * @param overdueMillis how long the earliest of them has been due, or 0
    */
-  record Counts(long owed, long oldestAgeMillis, long overdueMillis) {}
+  record OutboxCounts(long owed, long oldestAgeMillis, long overdueMillis) {}
 }

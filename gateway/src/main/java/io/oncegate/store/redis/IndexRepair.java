@@ -31,7 +31,7 @@ final class IndexRepair {
     long revision = ConditionalWrite.revisionOf(stored);
     store.run(
         id,
-        Step.index(id, stored),
+        SplitStep.index(id, stored),
         reply -> {
           if (reply instanceof StoreReply.Failed) {
             afterPause();

@@ -134,7 +134,7 @@ public final class RedisStore implements Store {
         operationWithResult(
             id,
             result -> then.accept(keptReply(id, generation, result)),
-            cause -> then.accept(new KeptReply.Failed(cause)));
+            cause -> then.accept(new KeptReply.CallFailed(cause)));
     operation.readsKept = true;
     start(operation);
   }
@@ -144,7 +144,7 @@ public final class RedisStore implements Store {
     if (result instanceof byte[] stored) {
       return KeptReply.decode(codec, id, generation, stored);
     }
-    return ScriptCall.ABSENT.equals(result) ? new KeptReply.Absent() : new KeptReply.Unreadable();
+    return ScriptCall.ABSENT.equals(result) ? new KeptReply.NotKept() : new KeptReply.Unopened();
   }
 
   @Override
@@ -186,7 +186,7 @@ public final class RedisStore implements Store {
   }
 
   /** Runs a step in this record's bucket. */
-  void run(RecordId id, Step step, Consumer<StoreReply> then) {
+  void run(RecordId id, SplitStep step, Consumer<StoreReply> then) {
     query(
         id,
         step.query(),

@@ -46,15 +46,15 @@ final class SplitWrite {
     } else if (clearance == Clearance.DENIED) {
       writeRecord(/* vouched= */ false);
     } else if (clearance == Clearance.WAIVED) {
-      check(Step.hasStamp(bucket, Step.ANY_STAMP), vouch);
+      check(SplitStep.hasStamp(bucket, SplitStep.ANY_STAMP), vouch);
     } else {
       check(
-          Step.hasStamp(bucket, clearance.stampText()),
-          () -> check(Step.hasMark(bucket, store.losses.writer(), clearance.mark()), vouch));
+          SplitStep.hasStamp(bucket, clearance.stampText()),
+          () -> check(SplitStep.hasMark(bucket, store.losses.writer(), clearance.mark()), vouch));
     }
   }
 
-  private void check(Step step, Runnable ifSo) {
+  private void check(SplitStep step, Runnable ifSo) {
     store.run(
         whole.id,
         step,
@@ -84,7 +84,7 @@ final class SplitWrite {
       whole.report(seen);
     } else if (!whole.isReported()) {
       filedAhead = true;
-      store.run(whole.id, Step.index(whole.id, write.next()), this::onFiledAhead);
+      store.run(whole.id, SplitStep.index(whole.id, write.next()), this::onFiledAhead);
     }
   }
 

@@ -44,10 +44,11 @@ final class Committer {
   private static final long STOP_MILLIS = 10_000;
 
   /** What waits for the thread. */
-  sealed interface Queued permits SqliteCall, Job {}
+  sealed interface Queued permits SqliteCall, QueuedTask {}
 
   /** A task, whose result is given out only once its transaction has been committed. */
-  private record Job<T>(SideTables.Task<T> task, CompletableFuture<T> reply) implements Queued {
+  private record QueuedTask<T>(SideTables.Task<T> task, CompletableFuture<T> reply)
+      implements Queued {
     /** Returns what gives the result out. */
     Runnable run(SideTables tables, long now) throws SQLException {
       T result = task.run(tables, now);
@@ -110,7 +111,7 @@ final class Committer {
    * depends on it cannot hold up this thread.
    */
   <T> CompletableFuture<T> submit(Executor executor, SideTables.Task<T> task) {
-    Job<T> job = new Job<>(task, new CompletableFuture<>());
+    QueuedTask<T> job = new QueuedTask<>(task, new CompletableFuture<>());
     String refusal = offer(job);
     if (refusal != null) {
       job.fail(refusal);
@@ -208,21 +209,21 @@ final class Committer {
 
   private void carryOut(List<Queued> batch) {
     List<SqliteCall> calls = new ArrayList<>(batch.size());
-    List<Job<?>> jobs = new ArrayList<>();
+    List<QueuedTask<?>> jobs = new ArrayList<>();
     for (Queued queued : batch) {
       if (queued instanceof SqliteCall call) {
         calls.add(call);
-      } else if (queued instanceof Job<?> job && failing) {
+      } else if (queued instanceof QueuedTask<?> job && failing) {
         // Like upkeep, it must not take the replays of its batch down with it.
         job.fail("The embedded store is failing.");
-      } else if (queued instanceof Job<?> job && !job.reply().isDone()) {
+      } else if (queued instanceof QueuedTask<?> job && !job.reply().isDone()) {
         jobs.add(job);
       }
     }
     answer(calls, commit(calls, jobs));
   }
 
-  private List<SqliteCall.RowResult> commit(List<SqliteCall> batch, List<Job<?>> jobs) {
+  private List<SqliteCall.RowResult> commit(List<SqliteCall> batch, List<QueuedTask<?>> jobs) {
     // Read after the calls were taken, so that no call is dated before it was made.
     long now = clock.now();
     boolean upkeep = now >= upkeepAt;
@@ -242,7 +243,7 @@ final class Committer {
         results.add(table.apply(call, now, refusal(call.write)));
       }
       List<Runnable> replies = new ArrayList<>();
-      for (Job<?> job : jobs) {
+      for (QueuedTask<?> job : jobs) {
         replies.add(job.run(table.sides(), now));
       }
       if (mayWrite && table.expire(now, EXPIRY_STEP_RECORDS) == EXPIRY_STEP_RECORDS) {
@@ -306,7 +307,7 @@ final class Committer {
   }
 
   private List<SqliteCall.RowResult> fail(
-      List<SqliteCall> batch, List<Job<?>> jobs, Throwable error, boolean committing) {
+      List<SqliteCall> batch, List<QueuedTask<?>> jobs, Throwable error, boolean committing) {
     String cause = "The embedded store failed: " + error.getMessage();
     if (!failing) {
       LOG.error("{} ({})", cause, file.path());

@@ -1,6 +1,7 @@
 package io.oncegate.store.sqlite;
 
 import io.oncegate.core.message.Bytes;
+import io.oncegate.core.record.AuditEntry;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.Stored;
 import io.oncegate.store.StoreReply;
@@ -42,7 +43,6 @@ final class RecordTable implements AutoCloseable {
   private final PreparedStatement saveClock;
   private final PreparedStatement takeWriteLock;
   private final PreparedStatement readFacts;
-  private final AuditTable audit;
   private final SideTables sides;
   private boolean changed;
 
@@ -80,7 +80,6 @@ final class RecordTable implements AutoCloseable {
             "UPDATE clock SET millis = ?, mark = mark + 1, rows_deleted = 0");
     takeWriteLock = connection.prepareStatement("UPDATE clock SET mark = mark WHERE 0");
     readFacts = connection.prepareStatement(StoreFacts.SELECT);
-    audit = new AuditTable(connection);
     sides = new SideTables(connection, () -> changed = true);
   }
 
@@ -134,7 +133,10 @@ final class RecordTable implements AutoCloseable {
     if (write != null && permitted && compareAndSet(write, call.encoded.record(), now)) {
       changed = true;
       if (write.audit() != null) {
-        audit.append(write.audit().at(), call.encoded.auditEntry());
+        sides.update(
+            "INSERT INTO audit (at, entry) VALUES (?, ?)",
+            write.audit().at(),
+            call.encoded.auditEntry().array());
       }
       return written(call, now);
     }
@@ -211,7 +213,11 @@ final class RecordTable implements AutoCloseable {
     expire.setLong(1, now);
     expire.setInt(2, limit);
     int deleted = expire.executeUpdate();
-    deleted += audit.expire(now, limit - deleted);
+    deleted +=
+        sides.update(
+            "DELETE FROM audit WHERE arrival IN (SELECT arrival FROM audit WHERE at <= ? LIMIT ?)",
+            now - AuditEntry.RETENTION_MILLIS,
+            limit - deleted);
     changed |= deleted > 0;
     return deleted;
   }

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Runs statements on the kept requests, the agenda and the outbox, within the transactions of a
- * {@link RecordTable}.
+ * Runs statements on the kept requests, the agenda, the outbox and the audit log, within the
+ * transactions of a {@link RecordTable}.
  */
 final class SideTables {
   /** Work for the committer's thread. {@code now} is the transaction's time. */

@@ -94,7 +94,8 @@ record SqliteAgenda(Committer committer, QueryThread queries, Executor loops) im
   }
 
   @Override
-  public CompletableFuture<Map<String, Counts>> count() {
-    return queries.count(COUNT, row -> new Counts(row.getLong(2), row.getLong(3), row.getLong(4)));
+  public CompletableFuture<Map<String, AgendaCounts>> count() {
+    return queries.count(
+        COUNT, row -> new AgendaCounts(row.getLong(2), row.getLong(3), row.getLong(4)));
   }
 }

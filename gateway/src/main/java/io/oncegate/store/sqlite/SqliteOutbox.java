@@ -43,7 +43,7 @@ record SqliteOutbox(Committer committer, QueryThread queries, Executor loops, Ev
   }
 
   @Override
-  public CompletableFuture<List<Owed>> take(String receiver, int limit, long leaseMillis) {
+  public CompletableFuture<List<OwedEvent>> take(String receiver, int limit, long leaseMillis) {
     return committer
         .submit(loops, (tables, now) -> lease(tables, now, receiver, limit, now + leaseMillis))
         .thenApply(rows -> rows.stream().map(row -> decode(receiver, row)).toList());
@@ -70,23 +70,24 @@ record SqliteOutbox(Committer committer, QueryThread queries, Executor loops, Ev
     return due;
   }
 
-  private Owed decode(String receiver, TakenRow row) {
+  private OwedEvent decode(String receiver, TakenRow row) {
     Event event = codec.decode(row.recordId(), row.event().array());
-    return new Owed(receiver, row.id(), row.recordId(), row.at(), row.takenAt(), event);
+    return new OwedEvent(receiver, row.id(), row.recordId(), row.at(), row.takenAt(), event);
   }
 
   @Override
-  public CompletableFuture<Void> postpone(Owed taken, long dueAt) {
+  public CompletableFuture<Void> postpone(OwedEvent taken, long dueAt) {
     return committer.update(loops, POSTPONE, taken.receiver(), taken.id(), dueAt);
   }
 
   @Override
-  public CompletableFuture<Void> remove(Owed taken) {
+  public CompletableFuture<Void> remove(OwedEvent taken) {
     return committer.update(loops, REMOVE, taken.receiver(), taken.id());
   }
 
   @Override
-  public CompletableFuture<Map<String, Counts>> count() {
-    return queries.count(COUNT, row -> new Counts(row.getLong(2), row.getLong(3), row.getLong(4)));
+  public CompletableFuture<Map<String, OutboxCounts>> count() {
+    return queries.count(
+        COUNT, row -> new OutboxCounts(row.getLong(2), row.getLong(3), row.getLong(4)));
   }
 }

@@ -89,10 +89,10 @@ final class SqliteStore implements Store {
             (rows, failure) -> {
               if (failure != null) {
                 Throwable cause = requireNonNullElse(failure.getCause(), failure);
-                return new KeptReply.Failed(String.valueOf(cause.getMessage()));
+                return new KeptReply.CallFailed(String.valueOf(cause.getMessage()));
               }
               return rows.isEmpty()
-                  ? new KeptReply.Absent()
+                  ? new KeptReply.NotKept()
                   : KeptReply.decode(codec, id, generation, rows.get(0));
             })
         .thenAccept(then)

@@ -3,12 +3,12 @@ package io.oncegate.cli.records;
 import static io.oncegate.admin.AdminRig.MINUTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.record.Background;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Notice;
 import io.oncegate.core.record.RequestSummary;
-import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import io.oncegate.store.Samples;
 import java.time.Duration;

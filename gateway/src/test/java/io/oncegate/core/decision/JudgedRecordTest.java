@@ -22,7 +22,6 @@ import io.oncegate.core.message.Outcome;
 import io.oncegate.core.policy.Lookup;
 import io.oncegate.core.policy.OnUnknown;
 import io.oncegate.core.policy.Policy;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.Generation;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;

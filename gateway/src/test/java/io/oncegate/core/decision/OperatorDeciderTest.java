@@ -18,7 +18,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.core.decision.OperatorDecider.Allowed;
 import io.oncegate.core.decision.OperatorDecider.Denied;
-import io.oncegate.core.record.ApiRevision;
 import io.oncegate.core.record.Attribution;
 import io.oncegate.core.record.AuditEntry;
 import io.oncegate.core.record.ConditionalWrite;

@@ -162,11 +162,21 @@ class RequestDeciderTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"NONE, true", "RELEASED, true", "RETRYABLE_AND_DUE, true", "UNKNOWN, false"})
-  void beforeFirstSendAsksAboutNewKeysOnly(StoredRecord stored, boolean asks) {
+  @CsvSource({
+    "NONE, , true",
+    "RELEASED, , true",
+    "RETRYABLE_AND_DUE, , true",
+    "UNKNOWN, LOST, false",
+    "UNKNOWN, ANSWERED, false",
+    "UNKNOWN, LEASE_EXPIRED, true"
+  })
+  void beforeFirstSendAsksUnlessAnAttemptIsKnownToHaveLeft(
+      StoredRecord stored, HistoryEntry.Type last, boolean asks) {
+    KeyRecord record =
+        last == null ? stored.record() : stored.record().withEntry(HistoryEntry.of(last, NOW));
     Policy careful = SampleRequest.policy(OnUnknown.RESEND, new SampleRequest.Search(true, true));
 
-    Decision.Send send = (Decision.Send) decide(stored.record(), BILL, careful, Progress.NONE);
+    Decision.Send send = (Decision.Send) decide(record, BILL, careful, Progress.NONE);
 
     assertThat(send.lookupFirst()).isEqualTo(asks ? careful.lookup() : null);
   }

@@ -4,12 +4,12 @@ import io.oncegate.core.message.Bytes;
 import io.oncegate.core.message.EventType;
 import io.oncegate.core.message.Headers;
 import io.oncegate.core.message.Request;
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.record.Background;
 import io.oncegate.core.record.Event;
 import io.oncegate.core.record.KeptRequest;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.Notice;
-import io.oncegate.core.record.Stall;
 import java.util.List;
 import java.util.Map;
 

@@ -47,7 +47,7 @@ class GoldenBackgroundTest {
   @Test
   void aKeptRequestIsReadAsItAlwaysWas() {
     assertThat(KeptReply.decode(keyed, REQUEST.id(), 3, stored("request sealed ")))
-        .isEqualTo(new KeptReply.Found(REQUEST, false));
+        .isEqualTo(new KeptReply.Opened(REQUEST, false));
   }
 
   @Test

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.NullAndEmptySource;
 /** Kept requests and, where they are alike, events. */
 class KeptCodecTest {
   private static final RecordId ID = REQUEST.id();
-  private static final KeptReply UNREADABLE = new KeptReply.Unreadable();
+  private static final KeptReply UNREADABLE = new KeptReply.Unopened();
 
   private final RecordCodec codec = new RecordCodec(List.of(Samples.key(1)));
   private final byte[] stored = codec.kept().encode(REQUEST);
@@ -38,7 +38,7 @@ class KeptCodecTest {
         REQUEST.withRequest(new Request("PUT", "", query, headers, Bytes.wrap(all)), List.of());
 
     assertThat(KeptReply.decode(codec, ID, 3, codec.kept().encode(kept)))
-        .isEqualTo(new KeptReply.Found(kept, false));
+        .isEqualTo(new KeptReply.Opened(kept, false));
   }
 
   @Test

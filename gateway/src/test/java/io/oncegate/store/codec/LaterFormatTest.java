@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.CodedOutputStream;
 import io.oncegate.core.message.Bytes;
+import io.oncegate.core.message.Stall;
 import io.oncegate.core.record.Background;
 import io.oncegate.core.record.HistoryEntry;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
-import io.oncegate.core.record.Stall;
 import io.oncegate.core.record.State;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -154,7 +154,7 @@ class AcksTest extends RedisFixture {
     await().until(() -> client.write(release).showsRevision(ConditionalWrite.ABSENT));
     assertThat(redis.replica().cli("EXISTS", key(open.id()))).isEqualTo("0");
     assertThat(backend.outbox().take("bank", 9, 1).join())
-        .extracting(Outbox.Owed::event)
+        .extracting(Outbox.OwedEvent::event)
         .containsExactly(settled);
   }
 

@@ -162,7 +162,7 @@ class MovingSlotTest extends RedisFixture {
     assertThat(client.write(SideWrites.withEverything(claim(sent), now)))
         .as("a retry")
         .matches(reply -> reply.showsRevision(sent.revision()));
-    assertThat(client.readKept(sent.id(), 0)).isInstanceOf(KeptReply.Found.class);
+    assertThat(client.readKept(sent.id(), 0)).isInstanceOf(KeptReply.Opened.class);
     assertThat(StoreClient.found(client.readDurably(refused.id()))).isNull();
     assertThat(takeEvents(receiver)).containsExactly(elsewhere);
     StoreClient patient = client;
@@ -189,7 +189,7 @@ class MovingSlotTest extends RedisFixture {
     assertThat(takeEvents(receiver))
         .containsExactlyInAnyOrder(SideWrites.event(sent, now), completed);
     assertThat(client.get(refused.id())).isNull();
-    assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.Absent());
+    assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.NotKept());
   }
 
   @Test
@@ -356,7 +356,7 @@ class MovingSlotTest extends RedisFixture {
 
   private List<Event> takeEvents(String receiver) {
     return backend.outbox().take(receiver, 9, Samples.WEEK_MILLIS).join().stream()
-        .map(Outbox.Owed::event)
+        .map(Outbox.OwedEvent::event)
         .toList();
   }
 

@@ -85,13 +85,13 @@ class RedisQueuesTest extends RedisFixture {
     write(closing(replace(open, answer)).with(new SideWrite.Owe(event(answer, now))).asDurable());
 
     assertThat(client.readDurably(refused.id())).matches(reply -> reply.showsRevision(0));
-    assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.Absent());
+    assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.NotKept());
     assertThat(takeEntries()).isEmpty();
     backend.agenda().wake("bank", List.of(open.id())).join();
     backend.agenda().remove(takeEntries().get(0)).join();
-    List<Outbox.Owed> owed = takeEvents();
+    List<Outbox.OwedEvent> owed = takeEvents();
     assertThat(owed)
-        .extracting(Outbox.Owed::event)
+        .extracting(Outbox.OwedEvent::event)
         .containsExactlyInAnyOrder(event(open, now), event(answer, now));
     owed.forEach(event -> backend.outbox().postpone(event, nextWeek).join());
     owed.forEach(event -> backend.outbox().remove(event).join());
@@ -112,11 +112,13 @@ class RedisQueuesTest extends RedisFixture {
     assertFailed(client.write(withEverything(claim(refused), now)), "og:{00}:agenda:bank", false);
 
     assertThat(client.get(sent.id())).isEqualTo(unknown);
-    assertThat(client.readKept(sent.id(), 0)).isInstanceOf(KeptReply.Found.class);
-    assertThat(takeEvents()).extracting(Outbox.Owed::event).containsExactly(event(unknown, now));
+    assertThat(client.readKept(sent.id(), 0)).isInstanceOf(KeptReply.Opened.class);
+    assertThat(takeEvents())
+        .extracting(Outbox.OwedEvent::event)
+        .containsExactly(event(unknown, now));
     assertThat(Verdicts.of(backend, "bank")).containsExactly(reopening.audit());
     assertThat(client.get(refused.id())).isNull();
-    assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.Absent());
+    assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.NotKept());
     assertThat(damage()).singleElement().asString().contains("og:{00}:agenda:bank");
     write(closing(replace(unknown, answerTo(sent))));
   }
@@ -138,7 +140,7 @@ class RedisQueuesTest extends RedisFixture {
       assertFailed(client.write(release), key, false);
 
       assertThat(client.get(refused.id())).isNull();
-      assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.Absent());
+      assertThat(client.readKept(refused.id(), 0)).isEqualTo(new KeptReply.NotKept());
       assertThat(client.get(held.id())).isEqualTo(held);
       assertThat(damage()).singleElement().asString().contains(key);
       write(closing(replace(held, answerTo(held))));
@@ -156,11 +158,11 @@ class RedisQueuesTest extends RedisFixture {
     KeyRecord record = newClaim();
     Stream.of("og:{00}:queues", "og:{00}:backlog:bank", keptKey(record.id()))
         .forEach(key -> REDIS.cli("RPUSH", key, "x"));
-    assertThat(client.readKept(record.id(), 0)).isEqualTo(new KeptReply.Unreadable());
+    assertThat(client.readKept(record.id(), 0)).isEqualTo(new KeptReply.Unopened());
 
     write(withEverything(claim(record), now));
 
-    assertThat(client.readKept(record.id(), 0)).isInstanceOf(KeptReply.Found.class);
+    assertThat(client.readKept(record.id(), 0)).isInstanceOf(KeptReply.Opened.class);
     assertThat(damage()).singleElement().asString().contains("og:{00}:queues");
     backend.agenda().remove(takeEntries().get(0)).join();
     assertThat(REDIS.cli("EXISTS", "og:{00}:agenda:bank")).isEqualTo("0");
@@ -177,8 +179,8 @@ class RedisQueuesTest extends RedisFixture {
     assertThat(takeEntries()).extracting(Agenda.Entry::id).containsExactly(record.id());
     assertThat(takeEvents())
         .singleElement()
-        .returns(event(record, now).id(), Outbox.Owed::id)
-        .returns(null, Outbox.Owed::event);
+        .returns(event(record, now).id(), Outbox.OwedEvent::id)
+        .returns(null, Outbox.OwedEvent::event);
     assertThat(damage()).isEmpty();
   }
 
@@ -208,7 +210,7 @@ class RedisQueuesTest extends RedisFixture {
     assertThat(client.write(claim)).matches(reply -> reply.showsRevision(record.revision()));
 
     assertThat(statistic("total_net_input_bytes:") - before).isLessThan(1 << 19);
-    assertThat(client.readKept(record.id(), 0)).isEqualTo(new KeptReply.Found(request, false));
+    assertThat(client.readKept(record.id(), 0)).isEqualTo(new KeptReply.Opened(request, false));
   }
 
   @Test
@@ -245,13 +247,13 @@ class RedisQueuesTest extends RedisFixture {
   void eventsAreTakenInTheOrderInWhichTheyAreDue() {
     List<Event> events = Stream.generate(() -> event(newClaim(), now)).limit(3).toList();
     events.forEach(event -> write(claim(event.record()).with(new SideWrite.Owe(event))));
-    List<Outbox.Owed> taken = takeEvents();
+    List<Outbox.OwedEvent> taken = takeEvents();
     for (int i = 0; i < 3; i++) {
       backend.outbox().postpone(taken.get(i), now - i).join();
     }
 
     assertThat(backend.outbox().take("bank", 2, HOUR_MILLIS).join())
-        .extracting(Outbox.Owed::id)
+        .extracting(Outbox.OwedEvent::id)
         .containsExactly(taken.get(2).id(), taken.get(1).id());
   }
 
@@ -273,7 +275,7 @@ class RedisQueuesTest extends RedisFixture {
     return backend.agenda().take("bank", 100, HOUR_MILLIS).join();
   }
 
-  private List<Outbox.Owed> takeEvents() {
+  private List<Outbox.OwedEvent> takeEvents() {
     return backend.outbox().take("bank", 100, HOUR_MILLIS).join();
   }
 

@@ -53,11 +53,11 @@ class EmbeddedQueuesTest extends EmbeddedFixture {
 
     assertThat(client.get(waiting.id())).isEqualTo(waiting);
     assertThat(client.readKept(waiting.id(), 3))
-        .isEqualTo(new KeptReply.Found(GoldenBackground.REQUEST, false));
+        .isEqualTo(new KeptReply.Opened(GoldenBackground.REQUEST, false));
     assertThat(backend.agenda().count().join().get("bank").backlog()).isOne();
     assertThat(entries()).map(Agenda.Entry::id).containsExactly(waiting.id());
     assertThat(backend.outbox().take("a1b2", 9, 1).join())
-        .map(Outbox.Owed::event)
+        .map(Outbox.OwedEvent::event)
         .containsExactly(GoldenBackground.EVENT);
     assertThat(client.store().intactSince(waiting.id())).isPositive().isLessThan(client.now());
   }
@@ -86,7 +86,7 @@ class EmbeddedQueuesTest extends EmbeddedFixture {
 
     assertThatThrownBy(this::entries).hasMessageContaining("disk trouble");
     assertThatThrownBy(this::events).hasMessageContaining("failing");
-    assertThat(client.readKept(record.id(), 0)).isInstanceOf(KeptReply.Failed.class);
+    assertThat(client.readKept(record.id(), 0)).isInstanceOf(KeptReply.CallFailed.class);
     assertThat(client.get(record.id())).isEqualTo(record);
 
     sql("DROP TRIGGER fault");
@@ -101,7 +101,7 @@ class EmbeddedQueuesTest extends EmbeddedFixture {
 
     assertThatThrownBy(this::entries).hasMessageContaining("closed");
     assertThat(client.readKept(newClaim().id(), 0))
-        .isEqualTo(new KeptReply.Failed("The embedded store is closed."));
+        .isEqualTo(new KeptReply.CallFailed("The embedded store is closed."));
   }
 
   @Test
@@ -113,7 +113,7 @@ class EmbeddedQueuesTest extends EmbeddedFixture {
 
     assertThat(entries()).isEmpty();
     assertThat(events()).isEmpty();
-    assertThat(client.readKept(record.id(), 0)).isInstanceOf(KeptReply.Found.class);
+    assertThat(client.readKept(record.id(), 0)).isInstanceOf(KeptReply.Opened.class);
     assertThat(backend.outbox().count().join()).containsOnlyKeys("bank");
 
     assertThat(Database.logOf(file())).hasBinaryContent(log);
@@ -152,7 +152,7 @@ class EmbeddedQueuesTest extends EmbeddedFixture {
 
     client = open(Samples.key(1));
     assertHoldsEverythingOf(client, record);
-    assertThat(client.readKept(closed.id(), 0)).isEqualTo(new KeptReply.Absent());
+    assertThat(client.readKept(closed.id(), 0)).isEqualTo(new KeptReply.NotKept());
   }
 
   @Test
@@ -216,16 +216,16 @@ class EmbeddedQueuesTest extends EmbeddedFixture {
   /** Takes the record's entry and its event. */
   private void assertHoldsEverythingOf(StoreClient client, KeyRecord record) {
     assertThat(client.readKept(record.id(), 0))
-        .isEqualTo(new KeptReply.Found(SideWrites.kept(record, 100), false));
+        .isEqualTo(new KeptReply.Opened(SideWrites.kept(record, 100), false));
     assertThat(entries()).map(Agenda.Entry::id).containsExactly(record.id());
-    assertThat(events()).map(Outbox.Owed::event).containsExactly(SideWrites.event(record, 1));
+    assertThat(events()).map(Outbox.OwedEvent::event).containsExactly(SideWrites.event(record, 1));
   }
 
   private List<Agenda.Entry> entries() {
     return backend.agenda().take("bank", 9, HOUR_MILLIS).join();
   }
 
-  private List<Outbox.Owed> events() {
+  private List<Outbox.OwedEvent> events() {
     return backend.outbox().take("bank", 9, HOUR_MILLIS).join();
   }
 

@@ -66,9 +66,9 @@ public final class RedisAgenda implements Agenda {
   }
 
   @Override
-  public CompletableFuture<Map<String, Counts>> count() {
+  public CompletableFuture<Map<String, AgendaCounts>> count() {
     return parts.count(
         QueueName.QueueKind.AGENDA,
-        tally -> new Counts(tally.count(), tally.oldestAgeMillis(), tally.overdueMillis()));
+        tally -> new AgendaCounts(tally.count(), tally.oldestAgeMillis(), tally.overdueMillis()));
   }
 }

@@ -21,37 +21,38 @@ public final class RedisOutbox implements Outbox {
   }
 
   @Override
-  public CompletableFuture<List<Owed>> take(String receiver, int limit, long leaseMillis) {
+  public CompletableFuture<List<OwedEvent>> take(String receiver, int limit, long leaseMillis) {
     return parts
         .take(QueueName.outbox(receiver), limit, leaseMillis)
         .thenApply(leased -> decode(receiver, leased));
   }
 
-  private List<Owed> decode(String receiver, List<LeasedEntry> leased) {
-    List<Owed> owed = new ArrayList<>();
+  private List<OwedEvent> decode(String receiver, List<LeasedEntry> leased) {
+    List<OwedEvent> owed = new ArrayList<>();
     for (LeasedEntry taken : leased) {
       EventHandle handle = EventHandle.parse(taken.entry());
       if (handle != null) {
         parts.noteOrigin(taken, handle.recordId());
         Event event = codec.decode(handle.recordId(), taken.event().array());
         owed.add(
-            new Owed(receiver, handle.id(), handle.recordId(), handle.at(), taken.at(), event));
+            new OwedEvent(
+                receiver, handle.id(), handle.recordId(), handle.at(), taken.at(), event));
       }
     }
     return owed;
   }
 
   @Override
-  public CompletableFuture<Void> postpone(Owed taken, long dueAt) {
+  public CompletableFuture<Void> postpone(OwedEvent taken, long dueAt) {
     return amend(taken, Long.toString(dueAt));
   }
 
   @Override
-  public CompletableFuture<Void> remove(Owed taken) {
+  public CompletableFuture<Void> remove(OwedEvent taken) {
     return amend(taken, QueueChange.REMOVE);
   }
 
-  private CompletableFuture<Void> amend(Owed taken, String change) {
+  private CompletableFuture<Void> amend(OwedEvent taken, String change) {
     EventHandle handle = new EventHandle(taken.at(), taken.recordId(), taken.id());
     return parts.amend(
         QueueName.outbox(taken.receiver()),
@@ -60,9 +61,9 @@ public final class RedisOutbox implements Outbox {
   }
 
   @Override
-  public CompletableFuture<Map<String, Counts>> count() {
+  public CompletableFuture<Map<String, OutboxCounts>> count() {
     return parts.count(
         QueueName.QueueKind.OUTBOX,
-        tally -> new Counts(tally.count(), tally.oldestAgeMillis(), tally.overdueMillis()));
+        tally -> new OutboxCounts(tally.count(), tally.oldestAgeMillis(), tally.overdueMillis()));
   }
 }

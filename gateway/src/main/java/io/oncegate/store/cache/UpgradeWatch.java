@@ -1,7 +1,10 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import io.oncegate.core.record.Binding;
 import io.oncegate.core.record.KeyRecord;
+import io.oncegate.store.StoreIdentity;
+import io.oncegate.store.StoreReply;
+import io.oncegate.store.StoreStatus;
 import java.util.function.Supplier;
 
 /** The signs that a store is shared with a release that writes format 1. Any loop may call it. */

@@ -12,7 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** An instance's workers: one for each upstream that keeps requests or announces records. */
-public final class Workers implements AutoCloseable {
+public final class UpstreamWorkers implements AutoCloseable {
   private final Backend backend;
 
   /** It has a thread only from the first large kept request on. */
@@ -26,16 +26,16 @@ public final class Workers implements AutoCloseable {
   private boolean stopped;
 
   /** An upstream, with its means on the loop that its worker always has. */
-  public record Served(Upstream upstream, ExchangeContext exchanges) {}
+  public record ServedUpstream(Upstream upstream, ExchangeContext exchanges) {}
 
-  public Workers(Backend backend) {
+  public UpstreamWorkers(Backend backend) {
     this.backend = backend;
   }
 
   /** Puts the upstreams of a start or a reload in force. */
-  public synchronized void serve(List<Served> upstreams) {
+  public synchronized void serve(List<ServedUpstream> upstreams) {
     endSettings();
-    for (Served each : upstreams) {
+    for (ServedUpstream each : upstreams) {
       if (!stopped && (each.upstream().keepsRequests() || each.exchanges().sides().announces())) {
         start(each.upstream(), each.exchanges());
       }

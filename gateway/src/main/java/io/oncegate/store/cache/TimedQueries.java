@@ -1,7 +1,8 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import io.oncegate.core.record.RecordId;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.store.OpenIndex;
 import io.oncegate.store.queue.Agenda;
 import io.oncegate.store.queue.Outbox;
 import java.util.List;
@@ -58,7 +59,7 @@ record TimedQueries(TelemetryListener telemetry) {
       }
 
       @Override
-      public CompletableFuture<Map<String, Agenda.Counts>> count() {
+      public CompletableFuture<Map<String, Agenda.AgendaCounts>> count() {
         return timed("agenda", agenda::count);
       }
     };
@@ -67,22 +68,22 @@ record TimedQueries(TelemetryListener telemetry) {
   Outbox around(Outbox outbox) {
     return new Outbox() {
       @Override
-      public CompletableFuture<List<Owed>> take(String receiver, int limit, long leaseMillis) {
+      public CompletableFuture<List<OwedEvent>> take(String receiver, int limit, long leaseMillis) {
         return timed("outbox", () -> outbox.take(receiver, limit, leaseMillis));
       }
 
       @Override
-      public CompletableFuture<Void> postpone(Owed taken, long dueAt) {
+      public CompletableFuture<Void> postpone(OwedEvent taken, long dueAt) {
         return timed("outbox", () -> outbox.postpone(taken, dueAt));
       }
 
       @Override
-      public CompletableFuture<Void> remove(Owed taken) {
+      public CompletableFuture<Void> remove(OwedEvent taken) {
         return timed("outbox", () -> outbox.remove(taken));
       }
 
       @Override
-      public CompletableFuture<Map<String, Outbox.Counts>> count() {
+      public CompletableFuture<Map<String, Outbox.OutboxCounts>> count() {
         return timed("outbox", outbox::count);
       }
     };

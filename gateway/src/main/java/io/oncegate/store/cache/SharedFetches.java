@@ -1,10 +1,12 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import io.netty.channel.EventLoop;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.memory.Charge;
 import io.oncegate.memory.MemoryBudget;
-import io.oncegate.store.LiveRecords.RecordVersion;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreReply;
+import io.oncegate.store.cache.LiveRecords.RecordVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -1,8 +1,11 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
+import io.oncegate.store.KeptReply;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreReply;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

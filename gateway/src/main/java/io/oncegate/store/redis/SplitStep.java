@@ -13,20 +13,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The key and the arguments of step.lua, which describes them. */
-record Step(Bytes key, List<Bytes> arguments) {
+record SplitStep(Bytes key, List<Bytes> arguments) {
   static final String ANY_STAMP = "*";
 
-  static Step hasStamp(int bucket, String stamp) {
-    return new Step(Bytes.wrap(Keys.stamp(bucket)), texts("stamp", stamp));
+  static SplitStep hasStamp(int bucket, String stamp) {
+    return new SplitStep(Bytes.wrap(Keys.stamp(bucket)), texts("stamp", stamp));
   }
 
-  static Step hasMark(int bucket, String writer, long lowest) {
-    return new Step(Bytes.wrap(Keys.marks(bucket)), texts("mark", writer, Long.toString(lowest)));
+  static SplitStep hasMark(int bucket, String writer, long lowest) {
+    return new SplitStep(
+        Bytes.wrap(Keys.marks(bucket)), texts("mark", writer, Long.toString(lowest)));
   }
 
   /** Makes the index say what it should while this is stored. */
-  static Step index(RecordId id, @Nullable Stored stored) {
-    return new Step(
+  static SplitStep index(RecordId id, @Nullable Stored stored) {
+    return new SplitStep(
         Bytes.wrap(Keys.index(Keys.bucket(id))),
         stored instanceof KeyRecord record && record.index() == State.Index.OPEN
             ? List.of(

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * A gateway's delivery of events. It has no thread until the configuration has a receiver, or the
  * store turns out to hold events that are old enough to be given up.
  */
-public final class Delivery implements AutoCloseable {
+public final class EventDelivery implements AutoCloseable {
   private static final long FIRST_LOOK_SECONDS = 60;
   private static final long LOOK_SECONDS = 600;
 
@@ -34,20 +34,20 @@ public final class Delivery implements AutoCloseable {
    * @param storeLoop one of the loops that the backend was opened with
    * @param mayUseStore false until the store is known to be the right one
    */
-  public record Parts(
+  public record DeliveryParts(
       Backend backend,
       EventLoop storeLoop,
       BooleanSupplier mayUseStore,
       MemoryBudget budget,
       DeliveryListener listener) {}
 
-  private final Parts parts;
+  private final DeliveryParts parts;
   private final boolean sharedStore;
   private final Future<?> looking;
   private @Nullable DeliveryThread thread;
   private boolean closed;
 
-  public Delivery(Config first, Parts parts) throws IOException {
+  public EventDelivery(Config first, DeliveryParts parts) throws IOException {
     this.parts = parts;
     this.sharedStore = first.store().isShared();
     prepare(first).run();
@@ -60,9 +60,9 @@ public final class Delivery implements AutoCloseable {
 
   /** Reads the receivers' PEM files, and returns what puts the configuration to use. */
   public Runnable prepare(Config next) throws IOException {
-    List<DeliveryThread.Target> targets = new ArrayList<>();
+    List<DeliveryThread.SecuredReceiver> targets = new ArrayList<>();
     for (Receiver receiver : next.receivers()) {
-      targets.add(new DeliveryThread.Target(receiver, TlsContexts.client(receiver)));
+      targets.add(new DeliveryThread.SecuredReceiver(receiver, TlsContexts.client(receiver)));
     }
     Map<String, String> upstreams = new HashMap<>();
     for (Upstream upstream : next.upstreams()) {
@@ -89,7 +89,7 @@ public final class Delivery implements AutoCloseable {
   }
 
   private synchronized void apply(
-      List<DeliveryThread.Target> targets, Map<String, String> upstreams) {
+      List<DeliveryThread.SecuredReceiver> targets, Map<String, String> upstreams) {
     if (closed || (thread == null && targets.isEmpty())) {
       return;
     }

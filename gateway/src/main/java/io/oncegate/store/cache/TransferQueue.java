@@ -1,4 +1,4 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

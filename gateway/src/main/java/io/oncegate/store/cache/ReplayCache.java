@@ -1,4 +1,4 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -7,6 +7,9 @@ import com.github.benmanes.caffeine.cache.Ticker;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.State;
+import io.oncegate.store.RecordBodies;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreReply;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
+import io.oncegate.store.Store;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 

@@ -1,10 +1,16 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import com.github.benmanes.caffeine.cache.Ticker;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.oncegate.memory.MemoryBudget;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.store.AuditLog;
+import io.oncegate.store.Backend;
+import io.oncegate.store.OpenIndex;
+import io.oncegate.store.PerLoop;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreStatus;
 import io.oncegate.store.queue.Agenda;
 import io.oncegate.store.queue.Outbox;
 import java.util.concurrent.CompletableFuture;

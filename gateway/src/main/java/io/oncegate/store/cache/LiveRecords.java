@@ -1,4 +1,4 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -6,6 +6,7 @@ import io.oncegate.core.message.Bytes;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.Stored;
+import io.oncegate.store.RecordBodies;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param cause for a log; it holds nothing that the receiver wrote
  * @param retryAfterMillis the pause that the receiver asked for, or 0
  */
-record Failure(Kind kind, String cause, long retryAfterMillis) {
+record PostFailure(FailureKind kind, String cause, long retryAfterMillis) {
   /** The statuses on which Standard Webhooks asks a sender to slow down, and 503. */
   private static final Set<Integer> BUSY_STATUSES = Set.of(429, 502, 503, 504);
 
-  enum Kind {
+  enum FailureKind {
     /** No connection, so the event cannot be the cause. */
     UNREACHABLE,
     /** The event left, and no answer came. */
@@ -28,23 +28,24 @@ record Failure(Kind kind, String cause, long retryAfterMillis) {
   }
 
   /** Null for a 2xx. */
-  static @Nullable Failure of(Outcome outcome, long now) {
+  static @Nullable PostFailure of(Outcome outcome, long now) {
     if (outcome instanceof Outcome.NotSent notSent) {
-      return new Failure(Kind.UNREACHABLE, notSent.cause().replace("provider", "receiver"), 0);
+      return new PostFailure(
+          FailureKind.UNREACHABLE, notSent.cause().replace("provider", "receiver"), 0);
     }
     if (outcome instanceof Outcome.Lost lost) {
-      return new Failure(Kind.SILENT, lost.cause(), 0);
+      return new PostFailure(FailureKind.SILENT, lost.cause(), 0);
     }
     Response response = ((Outcome.Answered) outcome).response();
     return response.isSuccess()
         ? null
-        : new Failure(
-            BUSY_STATUSES.contains(response.status()) ? Kind.BUSY : Kind.REFUSED,
+        : new PostFailure(
+            BUSY_STATUSES.contains(response.status()) ? FailureKind.BUSY : FailureKind.REFUSED,
             "it answered " + response.status(),
             Backoff.retryAfterMillis(response, now));
   }
 
   boolean wasAnswered() {
-    return kind == Kind.BUSY || kind == Kind.REFUSED;
+    return kind == FailureKind.BUSY || kind == FailureKind.REFUSED;
   }
 }

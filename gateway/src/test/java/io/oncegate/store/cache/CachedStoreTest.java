@@ -1,4 +1,4 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +13,11 @@ import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.State;
 import io.oncegate.core.record.Verdict;
 import io.oncegate.core.record.VerdictType;
+import io.oncegate.store.KeptReply;
+import io.oncegate.store.Samples;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreClient;
+import io.oncegate.store.StoreReply;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -201,7 +206,7 @@ class CachedStoreTest {
 
     @Override
     public void readKept(RecordId id, int generation, Consumer<KeptReply> then) {
-      then.accept(new KeptReply.Absent());
+      then.accept(new KeptReply.NotKept());
     }
 
     @Override

@@ -1,4 +1,4 @@
-package io.oncegate.core.record;
+package io.oncegate.core.message;
 
 import java.util.Locale;
 

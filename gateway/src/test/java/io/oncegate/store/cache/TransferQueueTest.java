@@ -1,8 +1,8 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.oncegate.store.TransferQueue.Transfer;
+import io.oncegate.store.cache.TransferQueue.Transfer;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,10 @@
-package io.oncegate.core.record;
+package io.oncegate.core.decision;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.oncegate.core.record.KeyRecord;
+import io.oncegate.core.record.RecordId;
+import io.oncegate.core.record.State;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

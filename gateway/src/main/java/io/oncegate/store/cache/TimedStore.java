@@ -1,8 +1,11 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.spi.TelemetryListener;
+import io.oncegate.store.KeptReply;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreReply;
 import java.util.function.Consumer;
 
 /** A store that reports how long each call took and whether it failed. */
@@ -35,7 +38,7 @@ record TimedStore(Store store, TelemetryListener telemetry) implements Store {
         generation,
         reply -> {
           telemetry.onStoreCall(
-              "read_kept", reply instanceof KeptReply.Failed, System.nanoTime() - start);
+              "read_kept", reply instanceof KeptReply.CallFailed, System.nanoTime() - start);
           then.accept(reply);
         });
   }

@@ -1,10 +1,14 @@
-package io.oncegate.store;
+package io.oncegate.store.cache;
 
 import io.netty.channel.EventLoop;
 import io.oncegate.core.record.ConditionalWrite;
 import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
-import io.oncegate.store.LiveRecords.RecordVersion;
+import io.oncegate.store.KeptReply;
+import io.oncegate.store.RecordBodies;
+import io.oncegate.store.Store;
+import io.oncegate.store.StoreReply;
+import io.oncegate.store.cache.LiveRecords.RecordVersion;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;

@@ -4,4 +4,4 @@ import io.oncegate.notify.Receiver;
 import io.oncegate.spi.ReceiverClient;
 
 /** A receiver, and the client that reaches it. */
-record Link(Receiver receiver, ReceiverClient client) {}
+record ReceiverLink(Receiver receiver, ReceiverClient client) {}
