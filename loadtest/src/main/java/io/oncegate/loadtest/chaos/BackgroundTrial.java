@@ -4,7 +4,7 @@ import io.oncegate.loadtest.chaos.fleet.GatewayGroup;
 import io.oncegate.loadtest.chaos.provider.ProviderAccount;
 import io.oncegate.loadtest.chaos.provider.ProviderKind;
 import io.oncegate.loadtest.chaos.receiver.BookedEvent;
-import io.oncegate.loadtest.chaos.receiver.EventReceiver;
+import io.oncegate.loadtest.chaos.receiver.BookingReceiver;
 import io.oncegate.loadtest.chaos.receiver.ReceiverBooks;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.chaos.settings.Timings;
@@ -43,7 +43,7 @@ final class BackgroundTrial {
 
   private final ChaosSettings settings;
   private final GatewayGroup gateways;
-  private final EventReceiver receiver;
+  private final BookingReceiver receiver;
   private final ProviderAccount account;
   private final String accountName;
   private final ProgressLog progress;
@@ -56,7 +56,7 @@ final class BackgroundTrial {
   BackgroundTrial(
       ChaosSettings settings,
       GatewayGroup gateways,
-      EventReceiver receiver,
+      BookingReceiver receiver,
       ProviderAccount account,
       String accountName,
       ProgressLog progress) {

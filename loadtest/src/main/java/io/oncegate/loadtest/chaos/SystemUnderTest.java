@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.oncegate.loadtest.chaos.fleet.FleetAlarms;
 import io.oncegate.loadtest.chaos.fleet.GatewayGroup;
 import io.oncegate.loadtest.chaos.provider.ProviderServer;
-import io.oncegate.loadtest.chaos.receiver.EventReceiver;
+import io.oncegate.loadtest.chaos.receiver.BookingReceiver;
 import io.oncegate.loadtest.chaos.redis.RedisDeployment;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.chaos.settings.StoreTopology;
@@ -40,14 +40,14 @@ final class SystemUnderTest implements AutoCloseable {
   private final Protection protection;
   private final @Nullable RedisDeployment redis;
   private final ProviderServer providers;
-  private final @Nullable EventReceiver receiver;
+  private final @Nullable BookingReceiver receiver;
   private @Nullable GatewayGroup gateways;
 
   SystemUnderTest(ChaosSettings settings, Protection protection, ProviderServer providers) {
     this.providers = providers;
     this.receiver =
         protection == Protection.GATEWAY && settings.finishesInBackground()
-            ? new EventReceiver()
+            ? new BookingReceiver()
             : null;
     this.settings = settings;
     this.protection = protection;
@@ -101,7 +101,7 @@ final class SystemUnderTest implements AutoCloseable {
   }
 
   /** Only gateways that finish in the background have one. */
-  Optional<EventReceiver> receiver() {
+  Optional<BookingReceiver> receiver() {
     return Optional.ofNullable(receiver);
   }
 
@@ -147,7 +147,7 @@ final class SystemUnderTest implements AutoCloseable {
       gateways.close();
     }
     queue.close();
-    receiver().ifPresent(EventReceiver::close);
+    receiver().ifPresent(BookingReceiver::close);
     if (redis != null) {
       redis.close();
     }

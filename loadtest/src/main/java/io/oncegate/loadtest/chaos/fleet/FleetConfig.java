@@ -2,7 +2,7 @@ package io.oncegate.loadtest.chaos.fleet;
 
 import io.oncegate.loadtest.chaos.provider.ProviderKind;
 import io.oncegate.loadtest.chaos.receiver.BookedEvent;
-import io.oncegate.loadtest.chaos.receiver.EventReceiver;
+import io.oncegate.loadtest.chaos.receiver.BookingReceiver;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.chaos.settings.StoreTopology;
 import io.oncegate.loadtest.chaos.settings.Timings;
@@ -27,7 +27,7 @@ record FleetConfig(
     ChaosSettings settings,
     @Nullable String redisUrl,
     int providerPort,
-    @Nullable EventReceiver receiver,
+    @Nullable BookingReceiver receiver,
     boolean verifies,
     boolean renamed) {
 

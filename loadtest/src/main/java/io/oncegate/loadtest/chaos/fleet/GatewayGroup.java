@@ -1,6 +1,6 @@
 package io.oncegate.loadtest.chaos.fleet;
 
-import io.oncegate.loadtest.chaos.receiver.EventReceiver;
+import io.oncegate.loadtest.chaos.receiver.BookingReceiver;
 import io.oncegate.loadtest.chaos.settings.ChaosSettings;
 import io.oncegate.loadtest.chaos.workload.CallerReply;
 import io.oncegate.loadtest.chaos.workload.PlannedAction;
@@ -46,7 +46,7 @@ public final class GatewayGroup implements AutoCloseable {
       TempFolder folder,
       @Nullable String redisUrl,
       int providerPort,
-      @Nullable EventReceiver receiver,
+      @Nullable BookingReceiver receiver,
       List<String> javaOptions,
       FleetAlarms alarms) {
     thisBuild = GatewayBuild.ofClassPath(javaOptions);

@@ -24,7 +24,7 @@ import tools.jackson.databind.json.JsonMapper;
  * The application's endpoint for events. It verifies them with Standard Webhooks' own library, and
  * fails some deliveries on purpose, so that events come again and out of order.
  */
-public final class EventReceiver implements AutoCloseable {
+public final class BookingReceiver implements AutoCloseable {
   /** Of so many events, the first delivery of one is refused and that of another gets no answer. */
   private static final int FAULT_CYCLE = 100;
 

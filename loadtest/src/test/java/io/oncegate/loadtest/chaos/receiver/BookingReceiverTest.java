@@ -13,7 +13,7 @@ import java.time.Instant;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class EventReceiverTest {
+class BookingReceiverTest {
   private static final String EVENT =
       """
       {"type": "record.settled", "timestamp": "1970-01-01T00:00:01.500Z",
@@ -23,7 +23,7 @@ class EventReceiverTest {
 
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final EventReceiver receiver = new EventReceiver();
+  private final BookingReceiver receiver = new BookingReceiver();
   private final long now = Instant.now().getEpochSecond();
 
   @AfterEach
