@@ -17,10 +17,10 @@ final class Crash {
   private final SandboxProvider courier = new Courier();
   private final SandboxProvider mail = new Mail();
   private final Map<SandboxProvider, Job> jobs = new LinkedHashMap<>();
-  private final EventReceiver receiver;
+  private final DemoReceiver receiver;
   private int number = 2000;
 
-  Crash(EventReceiver receiver) {
+  Crash(DemoReceiver receiver) {
     this.receiver = receiver;
     startOver();
   }

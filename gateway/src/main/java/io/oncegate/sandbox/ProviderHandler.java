@@ -23,9 +23,9 @@ final class ProviderHandler extends SimpleChannelInboundHandler<FullHttpRequest>
   private static final int RETRY_AFTER_SECONDS = 3;
 
   private final Map<String, SandboxProvider> byPath;
-  private final EventReceiver receiver;
+  private final DemoReceiver receiver;
 
-  ProviderHandler(Map<String, SandboxProvider> byPath, EventReceiver receiver) {
+  ProviderHandler(Map<String, SandboxProvider> byPath, DemoReceiver receiver) {
     this.byPath = byPath;
     this.receiver = receiver;
   }
@@ -59,7 +59,7 @@ final class ProviderHandler extends SimpleChannelInboundHandler<FullHttpRequest>
       throw new SandboxException(400, "The request is not valid HTTP.");
     }
     QueryStringDecoder target = new QueryStringDecoder(request.uri());
-    if (request.method().equals(HttpMethod.POST) && target.rawPath().equals(EventReceiver.PATH)) {
+    if (request.method().equals(HttpMethod.POST) && target.rawPath().equals(DemoReceiver.PATH)) {
       return CompletableFuture.completedFuture(
           receiver.receive(request.headers(), ByteBufUtil.getBytes(request.content())));
     }

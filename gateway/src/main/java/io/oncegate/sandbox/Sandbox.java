@@ -37,7 +37,7 @@ public final class Sandbox implements AutoCloseable {
           new Story("parcel", Courier::new, Courier::sampleOrder),
           new Story("notice", Mail::new, Mail::sampleOrder));
   private final PayoutService payouts = new PayoutService();
-  private final EventReceiver receiver = new EventReceiver();
+  private final DemoReceiver receiver = new DemoReceiver();
   private final Crash crash = new Crash(receiver);
   private final EventLoopGroup loop =
       new MultiThreadIoEventLoopGroup(
@@ -70,7 +70,7 @@ public final class Sandbox implements AutoCloseable {
 
   /** Where the application receives events. */
   public URI eventUrl() {
-    return url.resolve(EventReceiver.PATH);
+    return url.resolve(DemoReceiver.PATH);
   }
 
   /** What events must be signed with. Each sandbox makes its own. */

@@ -197,9 +197,9 @@ class SandboxTest {
     long now = Instant.now().getEpochSecond();
     String secret = sandbox.eventSecret();
 
-    assertThat(deliver("forged", now, new EventReceiver().secret()).text()).contains("signature");
+    assertThat(deliver("forged", now, new DemoReceiver().secret()).text()).contains("signature");
     assertThat(deliver("old", now - 3600, secret).text()).contains("timestamp");
-    assertThat(post(EventReceiver.PATH, "{}").status()).isEqualTo(401);
+    assertThat(post(DemoReceiver.PATH, "{}").status()).isEqualTo(401);
     assertThat(deliver("good", now, secret).status()).isEqualTo(200);
     assertThat(deliver("good", now + 1, secret).status()).isEqualTo(200);
     JsonNode jobs = json(sandbox.state().join()).at("/crash/jobs");
@@ -214,7 +214,7 @@ class SandboxTest {
         new SecretKeySpec(Base64.getDecoder().decode(secret.replace("whsec_", "")), "HmacSHA256"));
     byte[] signature = mac.doFinal((id + "." + timestamp + "." + event).getBytes(UTF_8));
     return post(
-        EventReceiver.PATH,
+        DemoReceiver.PATH,
         event,
         "webhook-id: " + id,
         "webhook-timestamp: " + timestamp,

@@ -134,10 +134,11 @@ class LimitsTest extends Scenario {
 
   @Test
   void aDrainClosesAConnectionThatTurnsIdleLater() {
-    try (RawClient caller = begin("/nowhere", "Content-Length: 4").send("ab")) {
+    TestGateway draining = gateway("upstreams: {bank: {url: $provider}}");
+    InetSocketAddress address = draining.proxyAddress();
+    try (RawClient caller = begin(address, "/nowhere", "Content-Length: 4").send("ab")) {
       assertProblem(caller.read(), 404, "no_route");
-      InetSocketAddress address = gateway.proxyAddress();
-      CompletableFuture<Void> stopping = CompletableFuture.runAsync(gateway::close);
+      CompletableFuture<Void> stopping = CompletableFuture.runAsync(draining::close);
       await()
           .untilAsserted(
               () ->
@@ -170,7 +171,11 @@ class LimitsTest extends Scenario {
   }
 
   private RawClient begin(String target, String framing) {
-    return RawClient.connect(gateway.proxyAddress())
+    return begin(gateway.proxyAddress(), target, framing);
+  }
+
+  private RawClient begin(InetSocketAddress address, String target, String framing) {
+    return RawClient.connect(address)
         .send(
             "POST "
                 + target

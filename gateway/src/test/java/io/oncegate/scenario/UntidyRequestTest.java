@@ -9,13 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oncegate.testing.Coding;
 import io.oncegate.testing.Message;
-import io.oncegate.testing.ProviderBehavior;
 import io.oncegate.testing.RawClient;
 import io.oncegate.testing.Script;
 import io.oncegate.testing.TestGateway;
 import java.net.URLEncoder;
 import java.nio.charset.Charset;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -99,7 +97,7 @@ class UntidyRequestTest extends Scenario {
 
   @Test
   void aLookupReadsItsValuesAfterDecoding() {
-    provider.behaveAs(ProviderBehavior.courier(Duration.ZERO)).next(Script.actThenClose());
+    provider.next(Script.actThenClose());
     provider.next(Script.respond(200, "{\"data\":[{\"id\":1}]}", JSON));
     byte[] coded = Coding.ZLIB.encode(utf8(shipment(key)));
 

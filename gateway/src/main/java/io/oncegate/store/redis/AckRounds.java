@@ -110,7 +110,7 @@ final class AckRounds implements ScriptCall.ResultListener {
       shard.onResult(operation, result, now);
       return;
     }
-    StoreReply reply = store.interpret(operation, result, now);
+    StoreReply reply = operation.interpret(result, now);
     // An owner that finds its own unacknowledged answer must go on trying. If a failover then loses
     // the answer, the owner is still there to write it to the new primary.
     if (reply instanceof StoreReply.Written

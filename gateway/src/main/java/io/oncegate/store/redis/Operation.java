@@ -1,12 +1,14 @@
 package io.oncegate.store.redis;
 
 import io.oncegate.core.record.ConditionalWrite;
+import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.core.record.Stored;
 import io.oncegate.store.RecordBodies;
 import io.oncegate.store.Store;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
+import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.ScriptQuery;
 import java.util.List;
 import java.util.Set;
@@ -143,5 +145,36 @@ final class Operation {
       // The rest of the batch must still be reported.
       LoggerFactory.getLogger(Operation.class).error("Could not act on the store's reply", e);
     }
+  }
+
+  /** Turns a script's value for one record into a reply. */
+  StoreReply interpret(Object value, long now) {
+    if (result != null) {
+      result.set(value);
+      return new StoreReply.Written(now);
+    }
+    if (value instanceof byte[] stored) {
+      return StoreReply.decode(codec, id, stored, RecordCodec.revisionOf(stored), now);
+    }
+    if (value instanceof RedisCall.Outline large) {
+      return new StoreReply.Large(
+          RecordCodec.revisionOf(large.header().array()), large.size(), now);
+    }
+    if (value instanceof String error && Failures.isWrongType(error)) {
+      String cause =
+          "Record "
+              + id
+              + " cannot be read: its key in Redis is not a string. Restore it from a backup.";
+      return new StoreReply.Unreadable(cause, false, KeyRecord.MAX_REVISION, now);
+    }
+    if (ScriptCall.WRITTEN.equals(value)) {
+      return new StoreReply.Written(now);
+    }
+    if (ScriptCall.ABSENT.equals(value)) {
+      return new StoreReply.Found(null, now);
+    }
+    return ScriptCall.LATE.equals(value)
+        ? new StoreReply.Late(now)
+        : new StoreReply.Failed("Redis refused: " + value, false);
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.lettuce.core.RedisClient;
 import io.netty.channel.EventLoop;
 import io.oncegate.core.record.ConditionalWrite;
-import io.oncegate.core.record.KeyRecord;
 import io.oncegate.core.record.RecordId;
 import io.oncegate.store.KeptReply;
 import io.oncegate.store.Store;
@@ -13,7 +12,6 @@ import io.oncegate.store.StoreException;
 import io.oncegate.store.StoreReply;
 import io.oncegate.store.codec.RecordCodec;
 import io.oncegate.store.redis.client.Connector;
-import io.oncegate.store.redis.client.Failures;
 import io.oncegate.store.redis.client.Keys;
 import io.oncegate.store.redis.client.RedisClock;
 import io.oncegate.store.redis.client.RedisOptions;
@@ -336,38 +334,6 @@ public final class RedisStore implements Store {
       oldest.fail("Redis did not answer within " + timeoutMillis() + " ms");
     }
     sweepDue = false;
-  }
-
-  /** Turns a script's value for one record into a reply. */
-  StoreReply interpret(Operation operation, Object result, long now) {
-    RecordId id = operation.id;
-    if (operation.result != null) {
-      operation.result.set(result);
-      return new StoreReply.Written(now);
-    }
-    if (result instanceof byte[] stored) {
-      return StoreReply.decode(codec, id, stored, RecordCodec.revisionOf(stored), now);
-    }
-    if (result instanceof RedisCall.Outline large) {
-      return new StoreReply.Large(
-          RecordCodec.revisionOf(large.header().array()), large.size(), now);
-    }
-    if (result instanceof String error && Failures.isWrongType(error)) {
-      String cause =
-          "Record "
-              + id
-              + " cannot be read: its key in Redis is not a string. Restore it from a backup.";
-      return new StoreReply.Unreadable(cause, false, KeyRecord.MAX_REVISION, now);
-    }
-    if (ScriptCall.WRITTEN.equals(result)) {
-      return new StoreReply.Written(now);
-    }
-    if (ScriptCall.ABSENT.equals(result)) {
-      return new StoreReply.Found(null, now);
-    }
-    return ScriptCall.LATE.equals(result)
-        ? new StoreReply.Late(now)
-        : new StoreReply.Failed("Redis refused: " + result, false);
   }
 
   void onTopology(Topology topology) {

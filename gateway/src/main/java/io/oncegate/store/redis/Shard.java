@@ -204,7 +204,7 @@ final class Shard implements ScriptCall.ResultListener {
       // No wait has vouched for it, and neither does the disk. A repetition may have found it.
       operation.fail(primary.problem());
     } else {
-      operation.report(store.interpret(operation, result, now));
+      operation.report(operation.interpret(result, now));
     }
   }
 
@@ -319,7 +319,7 @@ final class Shard implements ScriptCall.ResultListener {
   private final class Probe implements ScriptCall.ResultListener {
     @Override
     public void onResult(Operation claim, Object result, long now) {
-      StoreReply reply = store.interpret(claim, result, now);
+      StoreReply reply = claim.interpret(result, now);
       if (!reply.showsRevision(requireNonNull(claim.write).expected())) {
         claim.report(reply);
       } else if (ackRounds == null || !waitsForAcks()) {

@@ -269,11 +269,11 @@ class MovingSlotTest extends RedisFixture {
 
   @Test
   void aClaimWaitsForACheckThatMetASlotWhoseOwnerIsNotKnownYet() {
-    KeyRecord only = claimIn(9);
+    claimIn(9);
     beginMove(anotherPrimary());
-    Stream.of(key(only.id()), name("open"), name("store"), name("marks")).forEach(this::move);
+    from.cli("CLUSTER", "GETKEYSINSLOT", slot, "100").lines().forEach(this::move);
     // Until the importing server is told too, each names the other, and no check can be finished.
-    from.cli("CLUSTER", "SETSLOT", slot, "NODE", RedisCluster.id(to));
+    assertThat(from.cli("CLUSTER", "SETSLOT", slot, "NODE", RedisCluster.id(to))).isEqualTo("OK");
     CompletableFuture<StoreReply> reply;
     try {
       // Its connection is new, so all shards must be checked before the next claim.

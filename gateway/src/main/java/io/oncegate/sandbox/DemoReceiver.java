@@ -17,7 +17,7 @@ import javax.crypto.spec.SecretKeySpec;
 import tools.jackson.databind.JsonNode;
 
 /** The application's endpoint for events, which takes only those signed as Standard Webhooks. */
-final class EventReceiver {
+final class DemoReceiver {
   static final String PATH = "/application/events";
   static final int MAX_EVENTS = 1000;
   private static final int KEY_BYTES = 32;
@@ -29,7 +29,7 @@ final class EventReceiver {
   /** The latest events by {@code webhook-id}, since one may be delivered twice. */
   private final Map<String, JsonNode> events = new LinkedHashMap<>();
 
-  EventReceiver() {
+  DemoReceiver() {
     new SecureRandom().nextBytes(key);
   }
 
