@@ -111,7 +111,7 @@ public final class Round {
     }
     if (reply.isFinal()) {
       end(job, QueuedJob.End.ANSWERED);
-    } else if (reply.isUnknown() && givesUp(job)) {
+    } else if (reply.isUnknown() ? givesUp(job) : outlastsItsCaller(job, reply)) {
       held++;
       end(job, QueuedJob.End.HELD);
     }
@@ -127,6 +127,13 @@ public final class Round {
   private boolean givesUp(QueuedJob job) {
     return givenUpOnUnknown.contains(job.action)
         || (job.action.provider().holds() && ++job.unknowns == UNKNOWNS_BEFORE_HOLDING);
+  }
+
+  /** The gateway's back-off between resends grows, until no caller waits long enough to be told. */
+  private boolean outlastsItsCaller(QueuedJob job, CallerReply reply) {
+    return reply.status() == 0
+        && givenUpOnUnknown.contains(job.action)
+        && job.failures >= UNKNOWNS_BEFORE_HOLDING;
   }
 
   synchronized void retry(QueuedJob job) {
