@@ -87,7 +87,8 @@ final class BacklogDrain extends OverloadScenario {
         "upstreams.bank.routes",
         "[{match: POST /payments, retention: 10s}, {match: POST /transfers}]");
     settings.putAll(chosen);
-    return List.of();
+    // Else resident memory rises under any load, until garbage has once filled the old generation.
+    return List.of("-XX:+AlwaysPreTouch");
   }
 
   @Override
