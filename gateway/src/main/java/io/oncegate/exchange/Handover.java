@@ -74,10 +74,11 @@ final class Handover {
       KeyRecord current,
       ProtectedRequest request,
       Consumer<OutcomeWriter.Rule> then) {
-    CallerWrites writes = writesOf(request);
     Background.Kept kept = current.background().kept();
-    if (kept == null || kept.token() == openedWith || !writes.renewsCredentials(current, result)) {
-      then.accept(rule(writes, result, null));
+    if (kept == null
+        || kept.token() == openedWith
+        || !writesOf(request).renewsCredentials(current, result)) {
+      then.accept(rule(request, result, null));
       return;
     }
     memory.beforeReading(kept);
@@ -86,7 +87,7 @@ final class Handover {
         reply ->
             then.accept(
                 rule(
-                    writes,
+                    request,
                     result,
                     reply instanceof KeptReply.Opened found ? found.request() : null)));
   }
@@ -154,7 +155,7 @@ final class Handover {
   }
 
   private OutcomeWriter.Rule rule(
-      CallerWrites writes, ResultDecider result, @Nullable KeptRequest kept) {
+      ProtectedRequest request, ResultDecider result, @Nullable KeptRequest kept) {
     OutcomeWriter.Rule plain =
         (current, at) -> {
           Conclusion conclusion = result.conclude(current, at);
@@ -163,8 +164,9 @@ final class Handover {
           return write == null || !concerns(current)
               ? conclusion
               : conclusion.withWrite(
-                  writes.conclude(
-                      write, current, result, kept, caller.isListening(), openedWith != 0, at));
+                  writesOf(request)
+                      .conclude(
+                          write, current, result, kept, caller.isListening(), openedWith != 0, at));
         };
     return context.sides.concern(null) ? new LostReplyRule(plain, caller) : plain;
   }
