@@ -55,7 +55,8 @@ class DeployIT extends DeployFiles {
       redis.replication().silence();
       assertThat(gateway.post("/bank/payments", "during", "{}").status()).isEqualTo(503);
       redis.primary().kill();
-      await().until(() -> redis.replica().cli("ROLE").startsWith("master"));
+      // Sentinel closes the clients' connections as it promotes a server.
+      await().ignoreExceptions().until(() -> redis.replica().cli("ROLE").startsWith("master"));
       spare.follow(redis.replica().port());
 
       for (String key : List.of("before", "during")) {
