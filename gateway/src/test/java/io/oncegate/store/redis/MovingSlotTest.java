@@ -271,7 +271,10 @@ class MovingSlotTest extends RedisFixture {
   void aClaimWaitsForACheckThatMetASlotWhoseOwnerIsNotKnownYet() {
     claimIn(9);
     beginMove(anotherPrimary());
-    from.cli("CLUSTER", "GETKEYSINSLOT", slot, "100").lines().forEach(this::move);
+    // One at a time, since a record's key may hold a line break.
+    while (!from.cli("CLUSTER", "COUNTKEYSINSLOT", slot).equals("0")) {
+      move(from.cli("CLUSTER", "GETKEYSINSLOT", slot, "1"));
+    }
     // Until the importing server is told too, each names the other, and no check can be finished.
     assertThat(from.cli("CLUSTER", "SETSLOT", slot, "NODE", RedisCluster.id(to))).isEqualTo("OK");
     CompletableFuture<StoreReply> reply;
